@@ -1,0 +1,3 @@
+from wordcue_cli.main import main
+
+main(prog_name="wordcue")

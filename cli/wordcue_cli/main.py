@@ -1,0 +1,48 @@
+"""The command group: `caption` by default, commands imported on demand, and failures as one line."""
+
+import importlib
+import sys
+from typing import Any
+
+import click
+
+from wordcue.errors import UsageError, WordcueError
+
+# Each is the function `command` in the module of that name.
+COMMANDS = ("caption", "render", "check", "review", "serve", "presets", "models", "install", "train-head")
+INTERRUPTED_STATUS = 130
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"wordcue_cli.{cmd_name.replace('-', '_')}").command
+        return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if args and args[0] not in (*COMMANDS, "-h", "--help", "--version"):
+            args = ["caption", *args]
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except WordcueError as error:
+            click.echo(f"wordcue: {error}", err=True)
+            sys.exit(2 if isinstance(error, UsageError) else 1)
+        except KeyboardInterrupt:
+            click.echo("wordcue: interrupted. Run the same command again to go on.", err=True)
+            sys.exit(INTERRUPTED_STATUS)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="wordcue")
+def main() -> None:
+    """Captions that need no clean-up.
+
+    `wordcue talk.mp4` is short for `wordcue caption talk.mp4`, and writes talk.srt.
+    """

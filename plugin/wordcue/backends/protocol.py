@@ -1,0 +1,64 @@
+"""What a backend is: windows of audio in, timed words out."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordcue.model import Progress, Word
+
+SAMPLE_RATE_HZ = 16_000
+SAMPLES_PER_MS = SAMPLE_RATE_HZ // 1000
+
+Audio = NDArray[np.float32]  # mono, at SAMPLE_RATE_HZ
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    """What a backend is loaded with."""
+
+    model: str | None = None  # a repository or a folder; None for the backend's default
+    device: str = "auto"
+    options: Mapping[str, str] = field(default_factory=dict)  # its own, such as Whisper's "head"
+    on_progress: Callable[[Progress], None] = lambda _: None  # downloading and preparing
+
+
+@dataclass(frozen=True, slots=True)
+class Hints:
+    """What the user knows about one piece of media."""
+
+    language: str | None = None
+    glossary: tuple[str, ...] = ()
+    translate: bool = False
+    # Turns the roughly timed words heard in a window into the script's words for that stretch,
+    # so that a backend can give those, not its own, their exact times.
+    respell: Callable[[Sequence[Word]], Sequence[Word]] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Heard:
+    """The words of one window: in order, never overlapping or empty, timed from its first sample."""
+
+    words: tuple[Word, ...]
+    language: str | None = None  # if the backend can tell
+    backend: str | None = None  # set by a backend that hands windows on to others
+
+
+class Backend(Protocol):
+    """Made by a factory that takes a `Setup`. Voice detection, windows, repair and resume happen around it."""
+
+    @property
+    def max_window_ms(self) -> int:
+        """No window will be longer."""
+
+    @property
+    def parallel_windows(self) -> int:
+        """How many threads should call `recognise` at once."""
+
+    def check(self, hints: Hints) -> None:
+        """Raise `UsageError` for a language or task that this backend lacks."""
+
+    def recognise(self, audio: Audio, hints: Hints) -> Heard:
+        """The same audio and hints must always give the same words."""

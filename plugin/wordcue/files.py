@@ -1,0 +1,75 @@
+"""Reading the user's text files, and writing outputs whole or not at all."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from wordcue.errors import WordcueError
+
+MEGABYTE = 1_000_000
+
+
+def read_bytes(path: Path, limit_mb: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit_mb * MEGABYTE + 1)
+    except OSError as error:
+        raise WordcueError(f"{path}: can't be read ({error.strerror}). Check the name and permissions.") from error
+    if len(data) > limit_mb * MEGABYTE:
+        raise WordcueError(f"{path}: over the limit of {limit_mb} MB for this kind of file. Is it the right one?")
+    return data
+
+
+def read_text(path: Path, limit_mb: int) -> str:
+    """A text file in whatever encoding it was saved, with every line end as \\n."""
+    import chardet
+
+    data = read_bytes(path, limit_mb)
+    try:
+        text = data.decode(chardet.detect(data, max_bytes=len(data) + 1)["encoding"] or "utf-8")
+    except (UnicodeDecodeError, LookupError) as error:
+        raise WordcueError(f"{path}: not a text file. Save it as UTF-8 text.") from error
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def check_writable(path: Path, *, force: bool) -> None:
+    """Fail now, before any work, if `path` could not be written later."""
+    if path.is_dir():
+        raise WordcueError(f"{path}: is a folder. Name a file, or use -d for a folder.")
+    if os.path.lexists(path) and not force:
+        raise WordcueError(f"{path}: already exists. Use --force to replace it.")
+    with _draft_beside(path):
+        pass
+
+
+@contextmanager
+def atomic_output(path: Path, *, force: bool) -> Iterator[Path]:
+    """An empty draft with the same suffix, which takes the place of `path` only if the block succeeds."""
+    with _draft_beside(path) as draft:
+        yield draft
+        with draft.open("r+b") as file:
+            os.fsync(file.fileno())
+        # Hours may have passed since the first check.
+        if os.path.lexists(path) and not force:
+            raise WordcueError(f"{path}: already exists. Use --force to replace it.")
+        draft.replace(path)
+
+
+def write_text(path: Path, text: str, *, force: bool) -> None:
+    with atomic_output(path, force=force) as draft:
+        draft.write_bytes(text.encode())
+
+
+@contextmanager
+def _draft_beside(path: Path) -> Iterator[Path]:
+    draft = path.with_name(f".wordcue-{secrets.token_hex(6)}{path.suffix}")
+    try:
+        draft.touch(exist_ok=False)
+        try:
+            yield draft
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise WordcueError(f"{path}: can't be written ({error.strerror}). Choose another place.") from error

@@ -1,0 +1,1 @@
+"""Probing, audio, shot changes, burning and embedding."""

@@ -1,0 +1,1 @@
+"""Voice detection, windows, repair and language."""

@@ -1,0 +1,1 @@
+"""Boundary refinement, CTC alignment, and matching text to timed words."""
