@@ -1,0 +1,136 @@
+"""Presets: TOML files of rules and a look, which can extend one another."""
+
+import dataclasses
+import difflib
+import tomllib
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from wordcue.captions.rules import Rules
+from wordcue.captions.style import Style
+from wordcue.errors import UsageError, WordcueError
+from wordcue.files import read_text
+
+VERSION = 1
+LIMIT_MB = 1
+MAX_CHAIN = 16
+KEYS = ("version", "description", "extends", "karaoke", "rules", "languages", "style")
+RULE_KEYS = tuple(rule.name for rule in dataclasses.fields(Rules))
+STYLE_KEYS = tuple(option.name for option in dataclasses.fields(Style))
+
+_PACKAGE = Path(__file__).parent.parent
+# A wheel carries the checkout's presets/ inside the package.
+FOLDER = _PACKAGE / "preset_files" if (_PACKAGE / "preset_files").is_dir() else _PACKAGE.parent.parent / "presets"
+
+Table = dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Preset:
+    name: str
+    rules: Rules = field(default_factory=Rules)
+    style: Style = field(default_factory=Style)
+    karaoke: bool = False
+    description: str = ""
+
+
+def preset_names() -> list[str]:
+    return sorted((path.stem for path in FOLDER.glob("*.toml")), key=lambda name: (name != "default", name))
+
+
+def find_preset(name_or_path: str | Path, beside: Path = Path()) -> Path:
+    """The file of a built-in preset or of the user's own. A built-in name never means a file."""
+    names = preset_names()
+    if isinstance(name_or_path, str) and name_or_path.lower() in names:
+        return FOLDER / f"{name_or_path.lower()}.toml"
+    path = beside / name_or_path
+    if path.suffix or path.is_file():
+        return path
+    raise UsageError(f"No preset is called '{name_or_path}'. {_suggest(str(name_or_path), names)} Or name a TOML file.")
+
+
+def load_preset(
+    name_or_path: str | Path, *, language: str | None = None, overrides: Mapping[str, object] = {}
+) -> Preset:
+    """A preset as it applies to `language`. `overrides` replaces rules by name."""
+    path = find_preset(name_or_path)
+    chain = _read_chain(path)
+    rules: Table = {}
+    style: Table = {}
+    karaoke = False
+    for file, table in chain:
+        style |= table.get("style", {})
+        rules |= table.get("rules", {})
+        karaoke = table.get("karaoke", karaoke)
+        by_language = {code.lower(): limits for code, limits in table.get("languages", {}).items()}
+        try:
+            Style(**style)
+            for limits in ({}, *by_language.values()):  # a slip for one language shows at once, whatever is spoken
+                Rules(**rules | limits)
+        except ValueError as error:
+            raise WordcueError(f"{file}: {error}.") from error
+        for code in dict.fromkeys([base_language(language), (language or "").lower()]):
+            rules |= by_language.get(code, {})
+    _check_keys(overrides, RULE_KEYS, "The overrides")
+    try:
+        final = Rules(**rules | dict(overrides))
+    except ValueError as error:
+        raise UsageError(f"{error}.") from error
+    return Preset(path.stem, final, Style(**style), karaoke, chain[-1][1].get("description", ""))
+
+
+def base_language(language: str | None) -> str:
+    return (language or "").lower().replace("_", "-").partition("-")[0]
+
+
+def _read_chain(path: Path) -> list[tuple[Path, Table]]:
+    """The file and those that it extends, the furthest first."""
+    chain = [(path, _read(path))]
+    while parent := chain[0][1].get("extends"):
+        child = chain[0][0]
+        if len(chain) == MAX_CHAIN:
+            raise WordcueError(f"{path}: 'extends' goes round in a circle, or over {MAX_CHAIN} files deep.")
+        try:
+            file = find_preset(parent, child.parent)
+        except UsageError as error:
+            raise WordcueError(f"{child}: in 'extends': {error}") from error
+        chain.insert(0, (file, _read(file)))
+    return chain
+
+
+def _read(path: Path) -> Table:
+    text = path.read_text("utf-8") if path.parent == FOLDER else read_text(path, LIMIT_MB)
+    try:
+        table = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise WordcueError(f"{path}: not valid TOML: {error}. `wordcue presets default` shows an example.") from error
+    kinds = {"version": int, "description": str, "extends": str, "karaoke": bool}
+    wanted = {int: "a whole number", str: "text in quotes", bool: "true or false", dict: "a table"}
+    if isinstance(table.get("version"), int) and table["version"] > VERSION:
+        raise WordcueError(f"{path}: made for a newer wordcue (preset version {table['version']}). Upgrade wordcue.")
+    for key, value in table.items():
+        if key in RULE_KEYS or key in STYLE_KEYS:
+            raise WordcueError(f"{path}: '{key}' belongs under [{'rules' if key in RULE_KEYS else 'style'}].")
+        _check_keys([key], KEYS, str(path))
+        if type(value) is not (kind := kinds.get(key, dict)):
+            raise WordcueError(f"{path}: {key} must be {wanted[kind]}, not {value!r}.")
+    _check_keys(table.get("rules", {}), RULE_KEYS, f"{path}, [rules]")
+    _check_keys(table.get("style", {}), STYLE_KEYS, f"{path}, [style]")
+    for code, limits in table.get("languages", {}).items():
+        if not isinstance(limits, dict) or len(base_language(code)) not in (2, 3):
+            raise WordcueError(f"{path}: languages.{code} must be a table named by a code, such as [languages.ja].")
+        _check_keys(limits, RULE_KEYS, f"{path}, [languages.{code}]")
+    return table
+
+
+def _check_keys(keys: Collection[str], known: Collection[str], where: str) -> None:
+    for key in keys:
+        if key not in known:
+            raise WordcueError(f"{where}: unknown key '{key}'. {_suggest(key, known)}")
+
+
+def _suggest(word: str, known: Collection[str]) -> str:
+    close = difflib.get_close_matches(word.lower(), list(known), n=1)
+    return f"Did you mean '{close[0]}'?" if close else f"Choose from {', '.join(known)}."

@@ -1,0 +1,50 @@
+"""The caption rules, stated once for the segmenter and for `check`."""
+
+from dataclasses import dataclass
+
+# The least and most that each number may be. The tops are far above any style guide's, and bound the search.
+RANGES: dict[str, tuple[float, float]] = {
+    "max_line_length": (4, 200),
+    "max_lines": (1, 4),
+    "max_words": (0, 100),
+    "max_cps": (0, 100),
+    "max_wpm": (0, 1000),
+    "min_duration_ms": (0, 10_000),
+    "max_duration_ms": (200, 60_000),
+    "min_gap_frames": (0, 30),
+    "close_gaps_ms": (0, 5000),
+    "linger_ms": (0, 5000),
+    "max_pause_ms": (0, 10_000),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    """Limits on cues. Lengths are in columns: a wide character counts two, a combining mark none."""
+
+    max_line_length: int = 42
+    max_lines: int = 2
+    max_words: int = 0  # in a cue; 0 is no limit
+    max_cps: float = 20  # columns a second; 0 is no limit
+    max_wpm: float = 0  # words a minute; 0 is no limit
+    min_duration_ms: int = 833
+    max_duration_ms: int = 7000
+    min_gap_frames: int = 2
+    close_gaps_ms: int = 500  # a shorter gap between cues is closed to the minimum
+    linger_ms: int = 500  # how long a cue stays after its last word, where there is room
+    max_pause_ms: int = 1500  # a longer silence ends the cue
+    shot_changes: bool = False
+
+    def __post_init__(self) -> None:
+        for name, (least, most) in RANGES.items():
+            value = getattr(self, name)
+            kinds = (int, float) if self.__annotations__[name] is float else (int,)
+            if type(value) not in kinds or not least <= value <= most:
+                kind = "number" if float in kinds else "whole number"
+                raise ValueError(f"{name} must be a {kind} from {least} to {most}, not {value!r}")
+        if not isinstance(self.shot_changes, bool):
+            raise ValueError(f"shot_changes must be true or false, not {self.shot_changes!r}")
+        if self.min_duration_ms > self.max_duration_ms:
+            raise ValueError(
+                f"min_duration_ms ({self.min_duration_ms}) must not be over max_duration_ms ({self.max_duration_ms})"
+            )
