@@ -1,0 +1,42 @@
+"""SubRip. Karaoke is a cue for each word and each pause, end to end, so that the text never blinks."""
+
+from collections.abc import Iterator
+
+from wordcue.formats.clock import timestamp
+from wordcue.formats.document import Document
+from wordcue.formats.escapes import escape_srt
+from wordcue.formats.karaoke import lit_spans, marked_lines
+from wordcue.model import Cue, join_words
+
+Block = tuple[int, int, str]
+
+
+def write(document: Document) -> str:
+    if document.karaoke:
+        colour = document.style.highlight_colour[:7]
+        blocks = [block for cue in document.cues for block in _karaoke_blocks(cue, colour)]
+    else:
+        blocks = [(cue.start_ms, cue.end_ms, _plain(cue)) for cue in document.cues]
+    return "".join(
+        f"{number}\n{timestamp(start_ms, ',')} --> {timestamp(end_ms, ',')}\n{text}\n\n"
+        for number, (start_ms, end_ms, text) in enumerate(blocks, 1)
+    )
+
+
+def _plain(cue: Cue) -> str:
+    return "\n".join(escape_srt(join_words(line)) for line in cue.lines)
+
+
+def _karaoke_blocks(cue: Cue, colour: str) -> Iterator[Block]:
+    spans = lit_spans(cue)
+    shown_until_ms = cue.start_ms
+    for active, (start_ms, end_ms) in enumerate(spans):
+        if start_ms > shown_until_ms:
+            yield shown_until_ms, start_ms, _plain(cue)
+        if end_ms > start_ms:
+            marks = [("", "")] * len(spans)
+            marks[active] = (f'<font color="{colour}">', "</font>")
+            yield start_ms, end_ms, "\n".join(marked_lines(cue, escape_srt, marks))
+        shown_until_ms = end_ms
+    if cue.end_ms > shown_until_ms:
+        yield shown_until_ms, cue.end_ms, _plain(cue)
