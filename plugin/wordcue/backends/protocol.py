@@ -12,7 +12,8 @@ from wordcue.model import Progress, Word
 SAMPLE_RATE_HZ = 16_000
 SAMPLES_PER_MS = SAMPLE_RATE_HZ // 1000
 
-Audio = NDArray[np.float32]  # mono, at SAMPLE_RATE_HZ
+Floats = NDArray[np.float32]
+Audio = Floats  # mono, at SAMPLE_RATE_HZ
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,66 @@
+"""Finding a publisher's checkpoint: in a folder, or downloaded from the Hugging Face hub."""
+
+import io
+import logging
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, wait
+from pathlib import Path
+from typing import Any
+
+from wordcue.errors import WordcueError
+from wordcue.model import Progress
+
+CHECKPOINT_FILES = ("*.json", "merges.txt", "model.safetensors", "model-*.safetensors")
+REPORT_EVERY_S = 0.1
+
+
+def download(model: str, on_progress: Callable[[Progress], None], files: Sequence[str] = CHECKPOINT_FILES) -> Path:
+    """The folder that holds `model`, fetching those of `files` that the hub's cache lacks."""
+    if Path(model).is_dir():
+        return Path(model)
+    from huggingface_hub import snapshot_download
+    from tqdm import tqdm
+
+    bars: list[Any] = []
+    cancelled = threading.Event()
+    folder: Future[str] = Future()
+
+    class SilentBar(tqdm):  # type: ignore[misc]
+        def __init__(self, *args: Any, **options: Any) -> None:
+            options.pop("name", None)
+            super().__init__(*args, **options | {"file": io.StringIO(), "disable": False, "mininterval": 60})
+            bars.append(self)
+
+        def update(self, n: float | None = 1) -> Any:
+            if cancelled.is_set():
+                raise KeyboardInterrupt
+            return super().update(n)
+
+    def fetch() -> None:
+        try:
+            folder.set_result(snapshot_download(model, allow_patterns=list(files), tqdm_class=SilentBar))
+        except BaseException as error:
+            folder.set_exception(error)
+
+    # The hub waits for its own threads, so Ctrl-C would otherwise wait for the whole download.
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    threading.Thread(target=fetch, daemon=True).start()
+    try:
+        while wait([folder], REPORT_EVERY_S).not_done:
+            done, total = max(((bar.total or 0, bar.n) for bar in bars), default=(0, 0))[::-1]
+            on_progress(Progress(f"Downloading {model}", int(done), int(total) or None))
+    finally:
+        cancelled.set()
+    if error := folder.exception():
+        raise WordcueError(f"{model}: {_explain(error)}") from error
+    return Path(folder.result())
+
+
+def _explain(error: BaseException) -> str:
+    from huggingface_hub.errors import HFValidationError, RepositoryNotFoundError
+
+    if isinstance(error, HFValidationError | RepositoryNotFoundError):
+        return "neither a folder nor a model that you can download from huggingface.co. Check the name."
+    cause = getattr(error, "strerror", None) or str(error.__cause__ or error).partition("\n")[0].partition(". ")[0]
+    return f"the download failed ({cause}). Check the name, connection and free space, or give --model a folder."

@@ -1,0 +1,70 @@
+"""Parakeet on the CPU, in int8 on ONNX Runtime."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from wordcue.backends.parakeet.features import log_mel
+from wordcue.backends.parakeet.shape import MEL_FRAMES_PER_FRAME, SHAPE_FILE, Shape
+from wordcue.backends.protocol import Audio, Floats
+from wordcue.backends.runtime import Session, share_cores
+from wordcue.backends.store import Recipe, prepared
+from wordcue.model import Progress
+
+if TYPE_CHECKING:
+    from wordcue.backends.checkpoint import Checkpoint
+
+SUBSAMPLING_BLOCK = 32 * MEL_FRAMES_PER_FRAME  # a whole window's activations would take 100 MB
+
+
+def _export(checkpoint: "Checkpoint", folder: Path) -> None:
+    from wordcue.backends.parakeet.export import export  # onnx is slow to import, and needed only once
+
+    export(checkpoint, folder)
+
+
+RECIPE = Recipe("parakeet", "parakeet_tdt", 1, _export)
+
+
+@dataclass(frozen=True, slots=True)
+class Encoded:
+    """One pass of the encoder. All arrays are time by channels."""
+
+    frames: Floats
+    layers: dict[int, Floats]
+    mel: Floats
+
+
+class OnnxNetwork:
+    def __init__(self, model: str, on_progress: Callable[[Progress], None] = lambda _: None) -> None:
+        folder = prepared(model, RECIPE, on_progress)
+        self.shape = Shape(**json.loads((folder / SHAPE_FILE).read_bytes()))
+        self.parallel_windows, threads = share_cores()
+        self._encoder = Session(folder / "encoder.onnx", threads)
+        self._subsampling, self._predictor, self._joint = (
+            Session(folder / f"{name}.onnx") for name in ("subsampling", "predictor", "joint")
+        )
+
+    def encode(self, audio: Audio, layers: Sequence[int] = ()) -> Encoded:
+        mel = log_mel(audio, self.shape.mel_bands)
+        blocks = []
+        for start in range(0, len(mel), SUBSAMPLING_BLOCK):
+            context = min(start, MEL_FRAMES_PER_FRAME)  # a frame sees as far back as the one before it
+            (block,) = self._subsampling(mel=mel[start - context : start + SUBSAMPLING_BLOCK])
+            blocks.append(block[1:] if context else block)
+        frames, *taps = self._encoder("encoded", *(f"layer{n}" for n in layers), frames=np.concatenate(blocks))
+        return Encoded(frames, dict(zip(layers, taps, strict=True)), mel)
+
+    def predict(self, token: int, state: Floats | None) -> tuple[Floats, Floats]:
+        """What the tokens so far suggest comes next, and the state after `token`."""
+        state = np.zeros(self.shape.state_shape, np.float32) if state is None else state
+        prediction, next_state = self._predictor(token=np.array([token], np.int64), state=state)
+        return prediction, next_state
+
+    def join(self, frame: Floats, prediction: Floats) -> Floats:
+        logits: Floats = self._joint(frame=frame[None], prediction=prediction)[0][0]
+        return logits

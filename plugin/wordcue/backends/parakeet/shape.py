@@ -1,0 +1,25 @@
+"""What decoding and timing need to know about a Parakeet model, whatever runs it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+SHAPE_FILE = "shape.json"
+MEL_FRAMES_PER_FRAME = 8
+FRAME_MS = 10 * MEL_FRAMES_PER_FRAME
+MAX_WINDOW_MS = 30_000  # past this it starts to skip whole sentences
+MAX_FRAMES = MAX_WINDOW_MS // FRAME_MS + 1
+TAPPED_LAYERS = (1, 2, 4, 6, 8, 10, 12, 15, 18, 21, 24)  # counted from 1; the boundary head reads some of these
+
+
+@dataclass(frozen=True, slots=True)
+class Shape:
+    pieces: Sequence[str]  # SentencePiece's, by token; the blank comes after the last
+    durations: Sequence[int]  # in frames
+    mel_bands: int
+    layer_count: int
+    state_shape: Sequence[int]
+    fingerprint: str  # of the encoder's weights
+
+    @property
+    def blank(self) -> int:
+        return len(self.pieces)
