@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wordcue.errors import UsageError
-from wordcue.formats import srt, transcript_json, vtt
+from wordcue.formats import ass, avid, fcpxml, itt, plain_text, premiere, srt, transcript_json, ttml, vtt, word_table
 from wordcue.formats.document import Document
 
 
@@ -19,7 +19,16 @@ class Format:
 FORMATS: dict[str, Format] = {
     "srt": Format(".srt", srt.write, karaoke=True),
     "vtt": Format(".vtt", vtt.write, karaoke=True),
+    "ass": Format(".ass", ass.write, karaoke=True),
     "json": Format(".json", transcript_json.write),
+    "ttml": Format(".ttml", ttml.write, karaoke=True),
+    "itt": Format(".itt", itt.write),
+    "fcpxml": Format(".fcpxml", fcpxml.write),
+    "premiere": Format(".premiere.json", premiere.write),
+    "avid": Format(".avid.txt", avid.write),
+    "txt": Format(".txt", plain_text.write),
+    "csv": Format(".csv", word_table.write_csv),
+    "tsv": Format(".tsv", word_table.write_tsv),
 }
 
 

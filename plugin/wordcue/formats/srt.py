@@ -17,8 +17,9 @@ def write(document: Document) -> str:
         blocks = [block for cue in document.cues for block in _karaoke_blocks(cue, colour)]
     else:
         blocks = [(cue.start_ms, cue.end_ms, _plain(cue)) for cue in document.cues]
+    offset_ms = document.offset_ms
     return "".join(
-        f"{number}\n{timestamp(start_ms, ',')} --> {timestamp(end_ms, ',')}\n{text}\n\n"
+        f"{number}\n{timestamp(offset_ms + start_ms, ',')} --> {timestamp(offset_ms + end_ms, ',')}\n{text}\n\n"
         for number, (start_ms, end_ms, text) in enumerate(blocks, 1)
     )
 

@@ -1,0 +1,9 @@
+"""The words alone, in paragraphs."""
+
+from wordcue.formats.document import Document
+from wordcue.formats.prose import paragraphs
+from wordcue.model import join_words
+
+
+def write(document: Document) -> str:
+    return "\n".join(f"{join_words(paragraph.words)}\n" for paragraph in paragraphs(document.transcript))

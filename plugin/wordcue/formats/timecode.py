@@ -1,0 +1,103 @@
+"""The editor's timeline: its exact frame rate, where it starts, and the label of each frame."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+from timecode import Timecode
+
+from wordcue.errors import UsageError
+from wordcue.model import Cue, Picture
+
+FILES_OWN = "file"
+NTSC = Fraction(1000, 1001)
+DROP_FRAME_RATES = (30 * NTSC, 60 * NTSC)
+STANDARD_RATES = (
+    *(Fraction(rate) for rate in (24, 25, 30, 48, 50, 60, 100, 120)),
+    *(rate * NTSC for rate in (24, 30, 48, 60, 120)),
+)
+RATE_WITHOUT_VIDEO = Fraction(24)
+_TIMECODE = re.compile(r"([01]?[0-9]|2[0-3])[:;]([0-5][0-9])[:;]([0-5][0-9])[:;]([0-9]{2,3})")
+
+
+@dataclass(frozen=True)
+class Timeline:
+    rate: Fraction
+    drop_frame: bool
+    start: str = "00:00:00:00"
+
+    @cached_property
+    def start_frame(self) -> int:
+        return self._counter.tc_to_frames(self.start) - 1  # the library counts from one
+
+    @property
+    def start_ms(self) -> int:
+        """The start for formats without frames: its label read as a clock, so that 01:00:00:00 is one hour."""
+        hours, minutes, seconds, frames = map(int, self.start.split(":"))
+        return (hours * 3600 + minutes * 60 + seconds) * 1000 + round(frames * 1000 / self.rate)
+
+    def frame_at(self, time_ms: int) -> int:
+        per_second, scale = self.rate.numerator, self.rate.denominator * 1000
+        return self.start_frame + (2 * time_ms * per_second + scale) // (2 * scale)
+
+    def label(self, frame: int) -> str:
+        """Hours run on past 23, because labels that wrapped would put cues out of order."""
+        return ":".join(f"{part:02}" for part in self._counter.frames_to_tc(frame + 1, skip_rollover=True))
+
+    def frames_of(self, cues: Sequence[Cue]) -> Iterator[tuple[Cue, int, int]]:
+        """Each cue with its first frame and the one after its last. Editors refuse empty and overlapping cues."""
+        starts = [self.frame_at(cue.start_ms) for cue in cues]
+        end = self.start_frame
+        for index, cue in enumerate(cues):
+            start = max(starts[index], end)
+            end = max(min([self.frame_at(cue.end_ms), *starts[index + 1 : index + 2]]), start + 1)
+            yield cue, start, end
+
+    @cached_property
+    def _counter(self) -> Timecode:
+        return Timecode(self.rate, force_non_drop_frame=not self.drop_frame)
+
+
+def standard_rate(rate: Fraction) -> Fraction:
+    """The timeline rate for a video. Phones and screen recorders report an average near one."""
+    nearest = min(STANDARD_RATES, key=lambda standard: abs(standard - rate))
+    return nearest if abs(nearest - rate) < nearest / 50 else Fraction(max(round(rate), 1))
+
+
+def timeline_of(picture: Picture | None, start_timecode: str | None) -> Timeline:
+    """The timeline that starts at `start_timecode`, or else at the file's own timecode, or else at zero."""
+    rate = standard_rate(picture.frame_rate) if picture and picture.frame_rate else None
+    if start_timecode is not None and start_timecode.strip().lower() != FILES_OWN:
+        return _parse(start_timecode.strip(), rate, "--start-timecode")
+    if picture and picture.timecode:
+        # Some cameras flag drop-frame at rates that have none.
+        own = picture.timecode if rate in DROP_FRAME_RATES else picture.timecode.replace(";", ":")
+        return _parse(own, rate, "The file's own timecode")
+    return Timeline(rate or RATE_WITHOUT_VIDEO, drop_frame=rate in DROP_FRAME_RATES)
+
+
+def check_start_timecode(start_timecode: str | None, picture: Picture | None) -> None:
+    """Fail now, before any work, if no timeline for this picture can start there."""
+    if start_timecode is not None:
+        timeline_of(picture, start_timecode)
+
+
+def _parse(text: str, rate: Fraction | None, what: str) -> Timeline:
+    def refuse(reason: str) -> UsageError:
+        return UsageError(
+            f"{what} {text!r} {reason}. Give --start-timecode as 01:00:00:00, as '01:00:00;00' for drop-frame, "
+            f"or as '{FILES_OWN}'."
+        )
+
+    if not (parts := _TIMECODE.fullmatch(text)):
+        raise refuse("is not a timecode")
+    drop_frame = ";" in text
+    rate = rate or (DROP_FRAME_RATES[0] if drop_frame else RATE_WITHOUT_VIDEO)
+    if drop_frame and rate not in DROP_FRAME_RATES:
+        raise refuse(f"is drop-frame, which {float(rate):.5g} frames a second doesn't have")
+    timeline = Timeline(rate, drop_frame, ":".join(f"{int(part):02}" for part in parts.groups()))
+    if timeline.label(timeline.start_frame) != timeline.start:
+        raise refuse(f"names no frame at {float(rate):.5g} frames a second")
+    return timeline
