@@ -1,0 +1,217 @@
+"""Timing the user's own text, which may differ from what was said."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from wordcue.errors import WordcueError
+from wordcue.files import read_text
+from wordcue.model import Transcript, Word, clock, join_words
+from wordcue.timing.matching import MIN_AGREEMENT, Hit, Matcher
+from wordcue.timing.order import in_order
+from wordcue.timing.placing import likeliest_break, place, runs_of, unheard_runs, usual_length_ms
+from wordcue.timing.tokens import SENTENCE_END, seam_before
+from wordcue.words import split_words
+
+LIMIT_MB = 5  # about 90 hours of speech
+CAPTION_SUFFIXES = (".srt", ".vtt", ".ass", ".ssa")
+DOCUMENT_SUFFIXES = (".doc", ".docx", ".odt", ".pages", ".pdf", ".rtf")
+_CUE_TIMES = re.compile(r"^[ \t]*[\d:]+[,.]\d+[ \t]*-->", re.MULTILINE)
+
+MAX_MISSED_WORDS = 3  # that the recogniser may have lost from a sentence, though there is no time for them
+MAX_STRAY_WORDS = 2  # that are more likely a stumble or a mishearing than something that the script lacks
+QUOTE_LENGTH = 60
+MAX_REPORTS = 20  # of each kind
+
+
+@dataclass(frozen=True, slots=True)
+class Script:
+    name: str
+    lines: tuple[str, ...]  # or the cues of a caption file
+
+    def words(self, language: str | None) -> list[Word]:
+        words: list[Word] = []
+        for line in self.lines:
+            if found := split_words(line, language):
+                joined = bool(words) and _runs_on(words[-1].text, line)
+                found[0] = replace(found[0], joined=joined)
+                words += [*found[:-1], replace(found[-1], ends_cue=True)]
+        return words
+
+
+class _Entry(NamedTuple):
+    word: Word
+    hit: Hit | None
+    scripted: bool
+
+
+def read_script(path: Path) -> Script:
+    """Plain text, or the text of a caption file without its times."""
+    if path.suffix.lower() in DOCUMENT_SUFFIXES:
+        raise WordcueError(f"{path}: a script must be plain text, SRT or VTT. Save it as a .txt file.")
+    text = "" if path.suffix.lower() in CAPTION_SUFFIXES else read_text(path, LIMIT_MB)
+    if path.suffix.lower() in CAPTION_SUFFIXES or _CUE_TIMES.search(text):
+        from wordcue.formats.reading import read_cues
+
+        lines = [_unwrap(cue.text) for cue in read_cues(path)]
+    else:
+        lines = text.splitlines()
+    if not any(char.isalnum() for line in lines for char in line):
+        raise WordcueError(f"{path}: has no words. Put the spoken text in it, or leave out --script.")
+    return Script(str(path), tuple(" ".join(line.split()) for line in lines if line.strip()))
+
+
+def respeller(script: Script, language: str | None) -> Callable[[Sequence[Word]], Sequence[Word]]:
+    """What turns one window's words into the script's. It leaves all else that was said as it was heard."""
+    written = script.words(language)
+    matcher = Matcher(written, language)
+
+    def respell(heard: Sequence[Word]) -> Sequence[Word]:
+        match = matcher.match(heard)
+        found = [index for index, hit in enumerate(match.hits) if hit]
+        if not found or match.agreement < MIN_AGREEMENT:
+            return heard
+        # The script's words on either side belong to other windows.
+        window = slice(found[0], found[-1] + 1)
+        words, hits = written[window], match.hits[window]
+        entries = _interleave(words, hits, _unspoken(words, hits), heard)
+        return place([entry.word for entry in entries], [entry.hit for entry in entries], 0, heard[-1].end_ms)
+
+    return respell
+
+
+def apply_script(transcript: Transcript, script: Script, *, keep_lines: bool = False) -> Transcript:
+    """The transcript in the script's words, with a notice of each difference."""
+    heard, written = transcript.words, script.words(transcript.language)
+    if not heard:
+        raise WordcueError(f"{script.name}: there is no speech to time it to. Check the media and --audio-track.")
+    match = Matcher(written, transcript.language).match(heard)
+    if match.agreement < MIN_AGREEMENT:
+        raise WordcueError(
+            f"{script.name}: doesn't match the speech, which begins {_quote(heard)}. "
+            "Check that it is this recording's script, in the spoken language."
+        )
+    unspoken = _unspoken(written, match.hits)
+    entries = _interleave(written, match.hits, unspoken, heard)
+    unscripted, strays = _sort_additions(entries)
+    notices = _report(written, match.hits, unspoken, entries, unscripted, strays)
+    _set_cue_ends(entries, unscripted, keep_lines)
+    dropped = {index for run in strays for index in run}
+    kept = [entry for index, entry in enumerate(entries) if index not in dropped]
+    end_ms = max(transcript.duration_ms or 0, heard[-1].end_ms)
+    words = place([entry.word for entry in kept], [entry.hit for entry in kept], 0, end_ms)
+    return replace(transcript, words=tuple(in_order(words, end_ms)), notices=(*transcript.notices, *notices))
+
+
+def _unspoken(words: Sequence[Word], hits: Sequence[Hit | None]) -> list[range]:
+    """The passages that were not said, as against a few words that the recogniser missed."""
+    flags = [False] * len(words)
+    for run in unheard_runs(hits):
+        cuts = [index for index in run[1:] if seam_before(words, index) == SENTENCE_END]
+        for start, stop in pairwise([run.start, *cuts, run.stop]):
+            ends = [seam_before(words, index) == SENTENCE_END for index in (start, stop)]
+            too_long = stop - start > MAX_MISSED_WORDS and (any(ends) or not _fills_pause(words, hits, run))
+            flags[start:stop] = [all(ends) or too_long] * (stop - start)
+    return list(runs_of(flags))
+
+
+def _fills_pause(words: Sequence[Word], hits: Sequence[Hit | None], run: range) -> bool:
+    before, after = hits[run.start - 1], hits[run.stop]
+    if not before or not after or after.first > before.last + 1:
+        return False
+    return 0.5 < (after.start_ms - before.end_ms) / sum(usual_length_ms(words[index]) for index in run) < 2
+
+
+def _interleave(
+    words: Sequence[Word], hits: Sequence[Hit | None], unspoken: Sequence[range], heard: Sequence[Word]
+) -> list[_Entry]:
+    """The script's spoken words, and between them the heard words that it lacks."""
+    left_out = {index for run in unspoken for index in run}
+    entries: list[_Entry] = []
+    waiting: list[int] = []  # missed words, which may belong before or after an addition
+    next_heard = 0
+    for index, hit in enumerate([*hits, Hit(len(heard), len(heard), 0, 0)]):
+        if hit is None:
+            if index not in left_out:
+                waiting.append(index)
+            continue
+        places = [*waiting, index]
+        early = likeliest_break(words, places) if waiting else 0
+        entries += [_Entry(words[missed], None, True) for missed in waiting[:early]]
+        entries += [
+            _Entry(word, Hit(number, number, word.start_ms, word.end_ms), False)
+            for number, word in enumerate(heard[next_heard : hit.first], next_heard)
+        ]
+        entries += [_Entry(words[late], hits[late], True) for late in places[early:] if late < len(words)]
+        waiting, next_heard = [], hit.last + 1
+    return entries
+
+
+def _sort_additions(entries: Sequence[_Entry]) -> tuple[list[range], list[range]]:
+    """The runs of heard words that stay in the captions, and the stray ones that don't."""
+    words = [entry.word for entry in entries]
+    unscripted: list[range] = []
+    strays: list[range] = []
+    for run in runs_of([not entry.scripted for entry in entries]):
+        is_sentence = seam_before(words, run.start) == seam_before(words, run.stop) == SENTENCE_END
+        (unscripted if len(run) > MAX_STRAY_WORDS or is_sentence else strays).append(run)
+    return unscripted, strays
+
+
+def _set_cue_ends(entries: list[_Entry], unscripted: Sequence[range], keep_lines: bool) -> None:
+    # Speech between two of the script's lines shares a cue with neither.
+    between = {run[-1] for run in unscripted if run.start == 0 or entries[run.start - 1].word.ends_cue}
+    for index, entry in enumerate(entries):
+        ends_cue = keep_lines and (entry.word.ends_cue if entry.scripted else index in between)
+        if ends_cue != entry.word.ends_cue:
+            entries[index] = entry._replace(word=replace(entry.word, ends_cue=ends_cue))
+
+
+def _report(
+    written: Sequence[Word],
+    hits: Sequence[Hit | None],
+    unspoken: Sequence[range],
+    entries: Sequence[_Entry],
+    unscripted: Sequence[range],
+    strays: Sequence[range],
+) -> list[str]:
+    def time_before(index: int) -> str:
+        return clock(next((hit.end_ms for earlier in range(index, -1, -1) if (hit := hits[earlier])), 0))
+
+    def said(run: range) -> str:
+        words = [entries[index].word for index in run]
+        return f"at {clock(words[0].start_ms)}: {_quote(words)}"
+
+    def not_said(run: range) -> str:
+        return f"at {time_before(run.start)}: {_quote(written[run.start : run.stop])}"
+
+    return [
+        *_lines("In the script but not heard, so left out", unspoken, not_said),
+        *_lines("Not in the script, so captioned as heard", unscripted, said),
+        *_lines("Stray words that the script lacks, so left out", strays, said),
+    ]
+
+
+def _lines(heading: str, runs: Sequence[range], describe: Callable[[range], str]) -> Iterator[str]:
+    longest = sorted(runs, key=len, reverse=True)[:MAX_REPORTS]
+    yield from (f"{heading}, {describe(run)}" for run in sorted(longest, key=lambda run: run.start))
+    if len(runs) > MAX_REPORTS:
+        yield f"{heading}: {len(runs) - MAX_REPORTS} more places, none longer than these."
+
+
+def _quote(words: Sequence[Word]) -> str:
+    text = join_words(words)
+    return f'"{text}"' if len(text) <= QUOTE_LENGTH else f'"{text[:QUOTE_LENGTH].rstrip()}..." ({len(words)} words)'
+
+
+def _unwrap(text: str) -> str:
+    lines = [line for line in text.splitlines() if line]
+    return "".join(line if _runs_on(before, line) else f" {line}" for before, line in pairwise([" ", *lines]))
+
+
+def _runs_on(before: str, after: str) -> bool:
+    """Whether a line break stands for no space, as in Chinese and Japanese."""
+    return all("\u3000" <= char <= "\u9fff" or "\uff00" <= char <= "\uffef" for char in (before[-1], after[0]))
