@@ -1,3 +1,3 @@
-from wordcue_cli.main import main
+from wordcue_cli.main import run
 
-main(prog_name="wordcue")
+run()

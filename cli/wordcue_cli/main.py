@@ -1,12 +1,15 @@
 """The command group: `caption` by default, commands imported on demand, and failures as one line."""
 
 import importlib
+import os
+import signal
 import sys
 from typing import Any
 
 import click
 
 from wordcue.errors import UsageError, WordcueError
+from wordcue_cli.display import say
 
 # Each is the function `command` in the module of that name.
 COMMANDS = ("caption", "render", "check", "review", "serve", "presets", "models", "install", "train-head")
@@ -32,10 +35,10 @@ class Commands(click.Group):
         try:
             return super().invoke(ctx)
         except WordcueError as error:
-            click.echo(f"wordcue: {error}", err=True)
+            say(f"wordcue: {error}")
             sys.exit(2 if isinstance(error, UsageError) else 1)
         except KeyboardInterrupt:
-            click.echo("wordcue: interrupted. Run the same command again to go on.", err=True)
+            say("wordcue: interrupted. Run the same command again to go on.")
             sys.exit(INTERRUPTED_STATUS)
 
 
@@ -46,3 +49,14 @@ def main() -> None:
 
     `wordcue talk.mp4` is short for `wordcue caption talk.mp4`, and writes talk.srt.
     """
+
+
+def run() -> None:
+    """The installed command."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that drafts are removed, as on Ctrl-C
+    try:
+        main(prog_name="wordcue")
+    except SystemExit as stop:
+        if stop.code != INTERRUPTED_STATUS:
+            raise
+        os._exit(INTERRUPTED_STATUS)  # Python would wait for the windows that are still in the encoder

@@ -57,8 +57,10 @@ def atomic_output(path: Path, *, force: bool) -> Iterator[Path]:
         draft.replace(path)
 
 
-def write_text(path: Path, text: str, *, force: bool) -> None:
+def write_text(path: Path, text: str, *, force: bool, mode: int | None = None) -> None:
     with atomic_output(path, force=force) as draft:
+        if mode is not None:
+            draft.chmod(mode)
         draft.write_bytes(text.encode())
 
 

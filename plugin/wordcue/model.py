@@ -1,6 +1,6 @@
 """The data that flows from stage to stage. All times are integer milliseconds on the player's clock."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -15,6 +15,10 @@ class Word:
     confidence: float = 1.0
     joined: bool = False  # no space before it, as in Chinese, Japanese and Thai
     ends_cue: bool = False  # the user's script ends a cue here
+
+    @property
+    def middle_ms(self) -> int:
+        return (self.start_ms + self.end_ms) // 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +75,13 @@ class Progress:
     words: tuple[Word, ...] = ()  # those found since the last report
 
 
+OnProgress = Callable[[Progress], None]
+
+
+def ignore_progress(progress: Progress) -> None:
+    """The callback for callers who give none."""
+
+
 def join_words(words: Iterable[Word]) -> str:
     return "".join(word.text if word.joined else f" {word.text}" for word in words).removeprefix(" ")
 
@@ -80,3 +91,7 @@ def clock(time_ms: int) -> str:
     minutes, tenths = divmod(max(time_ms, 0) // 100, 600)
     hours, minutes = divmod(minutes, 60)
     return (f"{hours}:{minutes:02}" if hours else f"{minutes}") + f":{tenths / 10:04.1f}"
+
+
+def list_spans(spans_ms: Iterable[tuple[int, int]]) -> str:
+    return ", ".join("-".join(dict.fromkeys(map(clock, span))) for span in spans_ms)

@@ -2,10 +2,10 @@
 
 from importlib.metadata import entry_points
 
-from wordcue.backends.protocol import SAMPLE_RATE_HZ, Audio, Backend, Heard, Hints, Setup
+from wordcue.backends.protocol import SAMPLE_RATE_HZ, SAMPLES_PER_MS, Audio, Backend, Heard, Hints, Setup
 from wordcue.errors import UsageError
 
-__all__ = ["SAMPLE_RATE_HZ", "Audio", "Backend", "Heard", "Hints", "Setup", "load_backend"]
+__all__ = ["SAMPLES_PER_MS", "SAMPLE_RATE_HZ", "Audio", "Backend", "Heard", "Hints", "Setup", "load_backend"]
 
 ENTRY_POINT_GROUP = "wordcue.backends"
 

@@ -45,6 +45,7 @@ class Heard:
     words: tuple[Word, ...]
     language: str | None = None  # if the backend can tell
     backend: str | None = None  # set by a backend that hands windows on to others
+    notices: tuple[str, ...] = ()  # for the user, who is told each once
 
 
 class Backend(Protocol):

@@ -51,13 +51,37 @@ def stored_models() -> list[Stored]:
     return [Stored(record["model"], record["backend"], folder) for folder, record in sorted(records.items())]
 
 
+def remove_prepared(model: str) -> int:
+    """Returns the bytes freed."""
+    matches = [stored for stored in stored_models() if stored.model in (model, full_name(model))]
+    freed_bytes = sum(stored.size_bytes for stored in matches)
+    for stored in matches:
+        (stored.folder / RECORD_FILE).unlink()  # first, so that half a folder is never taken for a model
+        shutil.rmtree(stored.folder)
+    return freed_bytes
+
+
+def remove_checkpoint(model: str) -> int:
+    """Only from the hub's cache: a folder of the user's is never touched. Returns the bytes freed."""
+    from huggingface_hub import CacheNotFound, scan_cache_dir
+
+    try:
+        downloads = scan_cache_dir()
+    except CacheNotFound:
+        return 0
+    repos = [repo for repo in downloads.repos if repo.repo_id == model]
+    removal = downloads.delete_revisions(*(revision.commit_hash for repo in repos for revision in repo.revisions))
+    removal.execute()
+    return removal.expected_freed_size
+
+
 def full_name(model: str) -> str:
     return str(Path(model).resolve()) if Path(model).is_dir() else model
 
 
 def model_identity(model: str) -> str:
-    """Changes when a model's folder does. A repository is taken as it was when first fetched."""
-    files = sorted(Path(model).glob("*.*")) if Path(model).is_dir() else []
+    """Changes when a model's folder or file does. A repository is taken as it was when first fetched."""
+    files = sorted(Path(model).glob("*.*")) if Path(model).is_dir() else [Path(model)]
     stamps = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files if file.is_file()]
     return hashlib.sha256(repr((full_name(model), stamps)).encode()).hexdigest()[:10]
 

@@ -1,0 +1,217 @@
+"""All that is to be done to one file, and where the results go: what commands, batches and clusters pass around."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from wordcue.api import render
+from wordcue.captions.presets import load_preset
+from wordcue.errors import UsageError, WordcueError
+from wordcue.files import check_writable, write_text
+from wordcue.formats import FORMATS, format_named, format_of
+from wordcue.formats.timecode import check_start_timecode
+from wordcue.media.source import Source
+from wordcue.model import OnProgress
+from wordcue.result import Captions
+
+if TYPE_CHECKING:
+    from wordcue.transcriber import Transcriber
+
+STDOUT = Path("-")
+UNKNOWN_LANGUAGE = "und"
+
+
+@dataclass(frozen=True, slots=True)
+class Done:
+    media: Path
+    outputs: tuple[Path, ...]
+    captions: Captions
+    notices: tuple[str, ...]
+    stdout: str | None = None  # for the caller to print, as the library never does
+
+
+@dataclass(frozen=True, slots=True)
+class Delivery:
+    """Which files are made from captions."""
+
+    formats: tuple[str, ...] = ()  # SRT if nothing else is asked for
+    output: Path | None = None  # a caption file, STDOUT, or the video of `burn` or `embed`
+    folder: Path | None = None
+    language_suffix: bool = False
+    karaoke: bool | None = None
+    start_timecode: str | None = None
+    burn: bool = False
+    embed: bool = False
+    force: bool = False
+
+    def __post_init__(self) -> None:
+        for name in self.formats:
+            format_named(name)
+        if self.output and self.folder:
+            raise UsageError("Use -o for one file or -d for a folder, not both.")
+        if self.output and (len(self.formats) > 1 or (self.burn and self.embed)) and not self._names_video:
+            raise UsageError("-o names one file, but several were asked for. Use -d to choose their folder.")
+
+    def paths(self, named_after: Path, media: Path | None, language: str | None) -> dict[str, Path]:
+        """Each output by its format, or by "burn" or "embed"."""
+        folder = self.folder or named_after.parent
+        stem = named_after.stem
+        if self.language_suffix and not stem.endswith(tag := f".{language or UNKNOWN_LANGUAGE}"):
+            stem += tag
+        formats = [name.lower() for name in self.formats] or ([] if self.burn or self.embed else ["srt"])
+        paths = {name: folder / (stem + FORMATS[name].suffix) for name in formats}
+        if self.burn or self.embed:
+            paths |= self._video_paths(folder, media)
+        if self.output and self._names_video:
+            paths["burn" if self.burn else "embed"] = self.output
+        elif self.output:
+            name = formats[0] if self.formats else "srt" if self.output == STDOUT else format_of(self.output)
+            paths = {name: self.output} | {kind: paths[kind] for kind in ("burn", "embed") if kind in paths}
+        return paths
+
+    def check(self, named_after: Path, media: Path | None, language: str | None) -> None:
+        """Fail now for anything that would stop `deliver`."""
+        paths = self.paths(named_after, media, language)
+        if self.folder:
+            try:
+                self.folder.mkdir(parents=True, exist_ok=True)
+            except OSError as error:
+                raise WordcueError(
+                    f"{self.folder}: can't be made ({error.strerror}). Choose another folder."
+                ) from error
+        for path in paths.values():
+            if path != STDOUT:
+                if media and path.exists() and path.samefile(media):
+                    raise UsageError(f"{path}: is the media itself, which is never replaced. Choose another name.")
+                check_writable(path, force=self.force)
+        if self.karaoke and not any(kind not in FORMATS or FORMATS[kind].karaoke for kind in paths):
+            able = ", ".join(name for name, format in FORMATS.items() if format.karaoke)
+            raise UsageError(f"--karaoke needs --burn or a format that can highlight words: {able}.")
+        if media:
+            self._check_media(media, paths)
+
+    def deliver(
+        self, captions: Captions, named_after: Path, media: Path | None, on_progress: OnProgress | None
+    ) -> Done:
+        paths = self.paths(named_after, media, captions.transcript.language)
+        # Every text is made before any is written, so that one that can't be leaves nothing behind.
+        texts = {
+            path: captions.text(kind, karaoke=self.karaoke, start_timecode=self.start_timecode)
+            for kind, path in paths.items()
+            if kind in FORMATS
+        }
+        stdout = texts.pop(STDOUT, None)
+        for path, text in texts.items():
+            write_text(path, text, force=self.force)
+        notices = captions.transcript.notices
+        if media and self.embed:
+            notices += captions.embed(media, paths["embed"], force=self.force, karaoke=self.karaoke)
+        if media and self.burn:
+            notices += captions.burn(
+                media, paths["burn"], force=self.force, karaoke=self.karaoke, on_progress=on_progress
+            )
+        return Done(named_after, tuple(paths.values()), captions, notices, stdout)
+
+    @property
+    def _names_video(self) -> bool:
+        if self.output in (None, STDOUT) or self.burn == self.embed:
+            return False
+        return not any(str(self.output).lower().endswith(format.suffix) for format in FORMATS.values())
+
+    def _video_paths(self, folder: Path, media: Path | None) -> dict[str, Path]:
+        from wordcue.media.burn import burned_path
+        from wordcue.media.embed import embedded_path
+
+        if media is None:
+            raise UsageError("--burn and --embed need the video. Give it with --media.")
+        wanted = (("burn", self.burn, burned_path), ("embed", self.embed, embedded_path))
+        return {kind: folder / name(media).name for kind, asked, name in wanted if asked}
+
+    def _check_media(self, media: Path, paths: Mapping[str, Path]) -> None:
+        if self.burn:
+            from wordcue.media.burn import check_can_burn
+
+            check_can_burn(media, paths["burn"])
+        if self.embed:
+            from wordcue.media.embed import check_can_embed
+
+            check_can_embed(media, paths["embed"])
+        if self.start_timecode:
+            from wordcue.media.probe import probe
+
+            check_start_timecode(self.start_timecode, probe(Source(media)).picture)
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """The fields are those of `wordcue.caption`."""
+
+    delivery: Delivery = Delivery()
+    preset: str | Path = "default"
+    overrides: Mapping[str, object] = field(default_factory=dict)
+    backend: str = "auto"
+    model: str | None = None
+    device: str = "auto"
+    options: Mapping[str, str] = field(default_factory=dict)
+    language: str | None = None
+    audio_track: str | None = None
+    glossary: Path | None = None
+    script: Path | None = None
+    keep_script_lines: bool = False
+    translate: bool = False
+    cache: bool = True
+
+    def transcriber(self) -> "Transcriber":
+        from wordcue.transcriber import Transcriber
+
+        return Transcriber(self.backend, self.model, self.device, self.options)
+
+    def outputs(self, media: Path, language: str | None = None) -> list[Path]:
+        return list(self.delivery.paths(media, media, language or self._known_language()).values())
+
+    def finished(self, media: Path) -> bool:
+        return all(path != STDOUT and path.exists() for path in self.outputs(media, self._earlier_language(media)))
+
+    def run(self, media: Path, transcriber: "Transcriber", on_progress: OnProgress | None = None) -> Done:
+        load_preset(self.preset, overrides=self.overrides)
+        Source(media).check_exists()
+        self.delivery.check(media, media, self._known_language() or self._earlier_language(media))
+        transcript = transcriber.transcribe(
+            media,
+            language=self.language,
+            audio_track=self.audio_track,
+            glossary=self.glossary or (),
+            script=self.script,
+            keep_script_lines=self.keep_script_lines,
+            translate=self.translate,
+            cache=self.cache,
+            on_progress=on_progress,
+        )
+        captions = render(
+            transcript,
+            preset=self.preset,
+            overrides=self.overrides,
+            media=media,
+            cache=self.cache,
+            on_progress=on_progress,
+        )
+        return self.delivery.deliver(captions, media, media, on_progress)
+
+    def _known_language(self) -> str | None:
+        if self.translate or not self.language:
+            return "en" if self.translate else None
+        from wordcue.languages import parse_language
+
+        return parse_language(self.language)
+
+    def _earlier_language(self, media: Path) -> str | None:
+        """The language that names this file's outputs, going by the cache where it must be detected."""
+        if known := self._known_language():
+            return known
+        if not self.delivery.language_suffix or not self.cache:
+            return None
+        from wordcue.cache import MediaCache
+
+        transcript = MediaCache(Source(media)).latest()
+        return transcript.language if transcript else None

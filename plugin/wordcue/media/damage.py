@@ -1,0 +1,72 @@
+"""Keeping account of audio that can't be read, so that the user hears of it."""
+
+import av
+from av.audio.frame import AudioFrame
+from av.audio.stream import AudioStream
+from av.container import InputContainer
+
+from wordcue.errors import WordcueError
+from wordcue.media.source import Source, origin_s
+from wordcue.model import clock, list_spans
+
+SAME_PLACE_S = 2.0
+DROPOUT_S = 0.5
+SLACK_S = 1.0  # headers round their lengths, and count the codec's padding
+GUESSED_LENGTH_FORMATS = ("aac", "loas", "ac3", "eac3", "dts", "amr", "mpeg", "mpegts")
+
+
+class Damage:
+    def __init__(self, source: Source, container: InputContainer, stream: AudioStream) -> None:
+        self._source, self._stream = source, stream
+        self._promised_s = _promised_end_s(source, container, stream)
+        self._spans_s: list[tuple[float, float]] = []
+        self._end_s: float | None = None
+
+    def decode(self, packet: "av.Packet[AudioStream]") -> list[AudioFrame]:
+        try:
+            if packet.is_corrupt and packet.stream.codec_context.name[:3] != "pcm":
+                self.mark()
+            return self._stream.decode(packet)
+        except av.FFmpegError:
+            self.mark()
+            return []
+
+    def played(self, due_s: float | None, duration_s: float) -> None:
+        start_s = (self._end_s or 0.0) if due_s is None else due_s
+        if self._end_s is not None and start_s - self._end_s > DROPOUT_S:
+            self.mark(start_s)
+        self._end_s = start_s + duration_s
+
+    def mark(self, until_s: float | None = None) -> None:
+        start_s = self._end_s or 0.0
+        end_s = until_s or start_s
+        if self._spans_s and start_s - self._spans_s[-1][1] < SAME_PLACE_S:
+            start_s = self._spans_s.pop()[0]
+        self._spans_s.append((start_s, end_s))
+
+    def report(self, heard_s: float) -> list[str]:
+        """Notices for damage along the way. A file that stops early is an error, as its captions would look whole."""
+        path = self._source.path
+        if self._end_s is None:
+            raise WordcueError(f"{path}: none of its audio can be decoded. Copy or export it again.")
+        if self._promised_s and heard_s < self._promised_s - SLACK_S:
+            ends = f"its audio stops at {clock(int(heard_s * 1000))} of {clock(int(self._promised_s * 1000))}"
+            raise WordcueError(f"{path}: is cut short: {ends}. Copy it again, or remux it to caption what is there.")
+        # A stray packet at either end is how a recording of a broadcast begins and stops.
+        inside = [(a, b) for a, b in self._spans_s if b - a > DROPOUT_S or DROPOUT_S < a < heard_s - DROPOUT_S]
+        spans_ms = [(int(start_s * 1000), int(end_s * 1000)) for start_s, end_s in inside]
+        return [f"The audio is damaged or missing at {list_spans(spans_ms)}. The rest was captioned."] if inside else []
+
+
+def _promised_end_s(source: Source, container: InputContainer, stream: AudioStream) -> float | None:
+    """When the header says that this track ends."""
+    name = container.format.name
+    if name in GUESSED_LENGTH_FORMATS or (name == "mp3" and not stream.start_time):  # an MP3 without an index
+        return None
+    origin = float(origin_s(container))
+    if tag := stream.metadata.get("DURATION") or stream.metadata.get("DURATION-eng"):  # Matroska's
+        hours, minutes, seconds = map(float, tag.split(":"))
+        return min(hours * 3600 + minutes * 60 + seconds, (container.duration or 0) / av.time_base) - origin
+    if stream.duration and stream.time_base and not name.startswith(("matroska", "flv", "asf", "avi")):
+        return float(((stream.start_time or 0) + stream.duration) * stream.time_base) - origin
+    return None

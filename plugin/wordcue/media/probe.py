@@ -1,0 +1,105 @@
+"""What a media file holds, and which audio track to listen to."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import islice
+
+import av
+from av.container import InputContainer
+from av.stream import Disposition
+from av.video.stream import VideoStream
+
+from wordcue.errors import UsageError, WordcueError
+from wordcue.languages import parse_language
+from wordcue.media.source import Source, open_media
+from wordcue.model import Picture
+
+SIDE_TRACK = Disposition.comment | Disposition.visual_impaired | Disposition.descriptions
+SIDE_TRACK_TITLES = ("comment", "kommentar", "comentario", "descri")
+MAX_PACKETS_TO_FIRST_PICTURE = 300
+
+
+@dataclass(frozen=True, slots=True)
+class Track:
+    number: int  # among the audio tracks, from 1, as players count
+    language: str | None
+    is_default: bool
+    is_commentary: bool
+
+
+@dataclass(frozen=True, slots=True)
+class MediaInfo:
+    duration_ms: int | None
+    picture: Picture | None
+    tracks: tuple[Track, ...]
+
+    @property
+    def picture_end_ms(self) -> int | None:
+        return self.duration_ms if self.picture else None
+
+
+def probe(source: Source) -> MediaInfo:
+    with open_media(source) as container:
+        duration_ms = container.duration // 1000 if container.duration else None
+        stream = picture_stream(container)
+        return MediaInfo(duration_ms, _picture(container, stream) if stream else None, audio_tracks(container))
+
+
+def picture_stream(container: InputContainer) -> VideoStream | None:
+    """The first video stream that isn't cover art."""
+    moving = (stream for stream in container.streams.video if not stream.disposition & Disposition.attached_pic)
+    return next((stream for stream in moving if stream.codec_context and stream.width), None)
+
+
+def audio_tracks(container: InputContainer) -> tuple[Track, ...]:
+    return tuple(
+        Track(
+            number,
+            _tagged_language(stream.language),
+            bool(stream.disposition & Disposition.default),
+            bool(stream.disposition & SIDE_TRACK)
+            or any(word in stream.metadata.get("title", "").lower() for word in SIDE_TRACK_TITLES),
+        )
+        for number, stream in enumerate(container.streams.audio, 1)
+    )
+
+
+def choose_track(source: Source, tracks: Sequence[Track], wanted: int | str | None) -> Track:
+    if not tracks:
+        raise WordcueError(f"{source.path}: has no audio. Give a file with sound in it.")
+    if wanted is None:
+        matches = list(tracks)
+    elif str(wanted).isdecimal():
+        matches = [track for track in tracks if track.number == int(wanted)]
+    else:
+        matches = [track for track in tracks if track.language == parse_language(str(wanted))]
+    if not matches:
+        listed = ", ".join(f"{track.number} ({track.language or 'no language tag'})" for track in tracks)
+        raise WordcueError(f"{source.path}: has no audio track '{wanted}'. Choose from: {listed}.")
+    return min(matches, key=lambda track: (track.is_commentary, not track.is_default))
+
+
+def _tagged_language(tag: str | None) -> str | None:
+    with suppress(UsageError):
+        return parse_language(tag) if tag and tag != "und" else None
+    return None
+
+
+def _picture(container: InputContainer, stream: VideoStream) -> Picture:
+    width_px, height_px = round(stream.width * (stream.sample_aspect_ratio or 1)), stream.height
+    if _is_on_its_side(container, stream):
+        width_px, height_px = height_px, width_px
+    tags = [container.metadata, *(each.metadata for each in container.streams)]
+    timecode = next((value for tag in tags for key, value in tag.items() if key.lower() == "timecode"), None)
+    rate = stream.guessed_rate
+    return Picture(width_px, height_px, Fraction(rate.numerator, rate.denominator) if rate else None, timecode)
+
+
+def _is_on_its_side(container: InputContainer, stream: VideoStream) -> bool:
+    with suppress(av.FFmpegError):
+        for packet in islice(container.demux(stream), MAX_PACKETS_TO_FIRST_PICTURE):
+            for frame in packet.decode():
+                return abs(frame.rotation) % 180 == 90
+    return False

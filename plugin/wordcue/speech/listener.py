@@ -1,0 +1,83 @@
+"""Running a backend over a stream of windows, several at once, and joining their words in order."""
+
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future, wait
+from dataclasses import replace
+
+from wordcue.model import Transcript, Word, list_spans
+from wordcue.speech.repair import Passage, is_echo
+from wordcue.speech.windows import Window
+from wordcue.timing.order import in_order
+
+WAKE_EVERY_S = 0.25
+
+
+def hear_in_order(
+    windows: Iterable[Window],
+    hear: Callable[[Window], Passage],
+    pool: Executor,
+    ahead: int,
+    on_wait: Callable[[], None],
+) -> Iterator[tuple[Window, Passage]]:
+    """At most `ahead` windows are in hand at a time, so memory doesn't grow with the media."""
+    pending: deque[tuple[Window, Future[Passage]]] = deque()
+
+    def oldest() -> tuple[Window, Passage]:
+        window, future = pending[0]
+        while wait([future], WAKE_EVERY_S).not_done:
+            on_wait()
+        pending.popleft()
+        return window, future.result()
+
+    try:
+        for window in windows:
+            pending.append((window, pool.submit(hear, window)))
+            while pending and (len(pending) >= ahead or pending[0][1].done()):
+                yield oldest()
+        while pending:
+            yield oldest()
+    finally:
+        for _, future in pending:
+            future.cancel()
+
+
+class Stitcher:
+    """Builds the transcript from passages whose windows may overlap."""
+
+    def __init__(self) -> None:
+        self._words: list[Word] = []
+        self._unheard_ms: list[tuple[int, int]] = []
+        self._notices: dict[str, None] = {}
+        self._languages: Counter[str] = Counter()
+        self._backends: Counter[str] = Counter()
+
+    def add(self, window: Window, passage: Passage) -> tuple[Word, ...]:
+        """Take over where the last word so far ends, which neither loses nor doubles one. Returns the new words."""
+        last = self._words[-1] if self._words else None
+        taken_ms = last.end_ms if last else 0
+        words = [word for word in passage.words if taken_ms <= word.middle_ms < window.hand_over_ms]
+        if last and words and is_echo(last, words[0]):
+            words = words[1:]
+        if words and words[0].start_ms < taken_ms:
+            words[0] = replace(words[0], start_ms=taken_ms)
+        self._words += words
+        self._unheard_ms += [(a, b) for a, b in passage.unheard_ms if taken_ms <= (a + b) // 2 < window.hand_over_ms]
+        self._notices |= dict.fromkeys(passage.notices)
+        spoken_ms = sum(word.end_ms - word.start_ms for word in words)
+        for tally, name in ((self._languages, passage.language), (self._backends, passage.backend)):
+            if name and spoken_ms:
+                tally[name] += spoken_ms
+        return tuple(words)
+
+    def transcript(self, duration_ms: int) -> Transcript:
+        notices = list(self._notices)
+        if self._unheard_ms:
+            notices.append(f"There is a voice but no words at {list_spans(self._unheard_ms)}. Check it by ear.")
+        return Transcript(
+            tuple(in_order(self._words, duration_ms)),
+            language=next((language for language, _ in self._languages.most_common()), None),
+            duration_ms=duration_ms,
+            backend=" and ".join(name for name, _ in self._backends.most_common()) or None,
+            notices=tuple(notices),
+        )

@@ -1,0 +1,79 @@
+"""Finding speech that a backend skipped, and having it heard again with different edges."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from wordcue.backends.protocol import SAMPLES_PER_MS, Backend, Hints
+from wordcue.model import Word
+from wordcue.speech.vad import FRAME_MS, VOICED
+from wordcue.speech.windows import Window
+from wordcue.timing.order import in_order
+
+WORD_SLACK_MS = 160  # the detector holds on a little after a word
+SKIPPED_MS = 640  # of voice without a word
+REPORTED_MS = 1000
+FRAMINGS_MS = ((60, 60), (1500, 700))  # audio before and after the stretch, on each try
+TRUSTED = 0.6  # mean confidence; a backend that is pressed will find words in a laugh
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """All that came of one window, on the media's clock."""
+
+    words: tuple[Word, ...]
+    unheard_ms: tuple[tuple[int, int], ...]
+    language: str | None
+    backend: str | None
+    notices: tuple[str, ...]
+
+
+def hear(backend: Backend, window: Window, hints: Hints) -> Passage:
+    audio = window.audio
+    length_ms = len(audio) // SAMPLES_PER_MS
+    heard = backend.recognise(audio, hints)
+    words = list(heard.words)
+    # A translation has no word for each sound.
+    for before_ms, after_ms in () if hints.translate else FRAMINGS_MS:
+        for start_ms, end_ms in skipped(window, words, SKIPPED_MS):
+            from_ms, to_ms = max(start_ms - before_ms, 0), min(end_ms + after_ms, length_ms)
+            if to_ms - from_ms > length_ms - FRAME_MS:  # the same audio would fail in the same way
+                to_ms = from_ms + (to_ms - from_ms) * 9 // 10 if before_ms < after_ms * 2 else (from_ms + to_ms) // 2
+            again = backend.recognise(audio[from_ms * SAMPLES_PER_MS : to_ms * SAMPLES_PER_MS], hints)
+            moved = [replace(w, start_ms=w.start_ms + from_ms, end_ms=w.end_ms + from_ms) for w in again.words]
+            found = [word for word in moved if start_ms <= word.middle_ms < end_ms]
+            if found and np.mean([word.confidence for word in found]) >= TRUSTED:
+                heard = heard if words else again
+                words = _splice(words, found)
+    words = in_order(words, length_ms)
+    unheard_ms = tuple(window.span_in_media(*span) for span in skipped(window, words, REPORTED_MS))
+    return Passage(tuple(window.place(words)), unheard_ms, heard.language, heard.backend, heard.notices)
+
+
+def skipped(window: Window, words: Sequence[Word], least_ms: int) -> list[tuple[int, int]]:
+    """The stretches between words that hold at least `least_ms` of voice."""
+    ends_ms = [0, *(word.end_ms for word in words)]
+    starts_ms = [*(word.start_ms for word in words), len(window.frames) * FRAME_MS]
+    is_voiced = window.voice > VOICED
+    return [
+        (from_ms, to_ms)
+        for from_ms, to_ms in zip(ends_ms, starts_ms, strict=True)
+        if is_voiced[(from_ms + WORD_SLACK_MS) // FRAME_MS : to_ms // FRAME_MS].sum() * FRAME_MS >= least_ms
+    ]
+
+
+def _splice(words: list[Word], found: list[Word]) -> list[Word]:
+    """`found` in its place among `words`, less a neighbour that was merely heard twice."""
+    place = sum(word.middle_ms < found[0].middle_ms for word in words)
+    if place and is_echo(words[place - 1], found[0]):
+        found = found[1:]
+    if found and place < len(words) and is_echo(found[-1], words[place]):
+        found = found[:-1]
+    return [*words[:place], *found, *words[place:]]
+
+
+def is_echo(first: Word, second: Word) -> bool:
+    """Whether two decodings caught the same spoken word."""
+    first_letters, second_letters = ("".join(filter(str.isalnum, word.text.casefold())) for word in (first, second))
+    return first_letters == second_letters and second.start_ms < first.end_ms
