@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -111,7 +112,7 @@ def _choose_cut(frames: Frames) -> tuple[int, int]:
     voiced = np.flatnonzero(frames["voice"] > VOICED)
     pauses = [
         (int(frames["number"][after] - frames["number"][before]) - 1, int(before), int(after))
-        for before, after in zip(voiced[:-1], voiced[1:], strict=True)
+        for before, after in pairwise(voiced)
         if before >= first and after - before > 1
     ]
     length, before, after = max(pauses, default=(0, first, last))
