@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from wordcue.backends.protocol import Floats
 from wordcue.model import Word
+from wordcue.timing.order import in_order
 
-Floats = NDArray[np.float32]
 Spelling = Sequence[int]  # columns of FrameScores.letters; never empty
 
 
@@ -55,13 +56,11 @@ def place(
     starts, ends = (spans_ms + np.array([calibration.start_ms, calibration.end_ms])).T
     shared = (ends[:-1] + starts[1:]) / 2
     ends[:-1], starts[1:] = np.minimum(ends[:-1], shared), np.maximum(starts[1:], shared)
-    # With each word's least length taken out, the times need only never fall.
-    least_ms = max(min(10, duration_ms // max(len(words), 1)), 1)
-    reserved = least_ms * ((np.arange(2 * len(words)) + 1) // 2)
-    slack = np.rint(np.column_stack([starts, ends]).ravel()) - reserved
-    slack = np.maximum.accumulate(slack).clip(0, max(duration_ms - least_ms * len(words), 0))
-    times = (slack + reserved).astype(int).reshape(-1, 2).tolist()
-    return tuple(replace(word, start_ms=start, end_ms=end) for word, (start, end) in zip(words, times, strict=True))
+    timed = [
+        replace(word, start_ms=round(start), end_ms=round(end))
+        for word, start, end in zip(words, starts.tolist(), ends.tolist(), strict=True)
+    ]
+    return tuple(in_order(timed, duration_ms))
 
 
 def _thinned(spellings: Sequence[Spelling], frames: int) -> Sequence[Spelling]:

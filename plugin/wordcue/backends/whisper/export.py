@@ -1,0 +1,139 @@
+"""Whisper as three ONNX graphs: the encoder, the keys and values that the decoder reads from it, and a decoder step."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+
+from wordcue.backends.checkpoint import Checkpoint
+from wordcue.backends.graph import RUNTIME_DOMAIN, Graph
+from wordcue.backends.protocol import Floats
+from wordcue.backends.whisper.shape import Shape, shape_of
+from wordcue.backends.whisper.tokens import TOKENIZER_FILE, Vocabulary
+
+LEAST_PEAK = 1.5  # raising quieter rows further would spend the range on GELU's negative dip
+
+
+def export(checkpoint: Checkpoint, folder: Path) -> None:
+    vocabulary = Vocabulary(checkpoint.folder)
+    shape = shape_of(checkpoint, vocabulary)
+    vocabulary.tokenizer.save(str(folder / TOKENIZER_FILE), pretty=False)
+    (folder / "shape.json").write_text(json.dumps(asdict(shape)))
+    _Encoder(checkpoint, folder / "encoder.onnx", shape).build()
+    _Memory(checkpoint, folder / "memory.onnx", shape).build()
+    _Decoder(checkpoint, folder / "decoder.onnx", shape).build()
+    for table in ("tokens", "positions"):
+        np.save(folder / f"{table}.npy", checkpoint[f"model.decoder.embed_{table}.weight"].astype(np.float16))
+
+
+class _Layers(Graph):
+    def __init__(self, checkpoint: Checkpoint, path: Path, shape: Shape) -> None:
+        super().__init__(path)
+        self.checkpoint, self.shape = checkpoint, shape
+        self.head_width = shape.width // shape.attention_heads
+
+    def weights(self, name: str, scale: float = 1) -> tuple[Floats, Floats]:
+        weight, bias = self.checkpoint[f"{name}.weight"], self.checkpoint.get(f"{name}.bias")
+        return weight * scale, np.zeros(len(weight), np.float32) if bias is None else bias * scale
+
+    def dense(self, x: str, name: str, scale: float = 1) -> str:
+        return self.linear(x, *self.weights(name, scale))
+
+    def normed(self, x: str, name: str) -> str:
+        return self.layer_norm(x, *self.weights(name))
+
+    def query_key_value(self, x: str, layer: str, query_scale: float = 1) -> list[str]:
+        """One product for the three."""
+        name = f"{layer}.self_attn"
+        parts = (
+            self.weights(f"{name}.q_proj", query_scale),
+            self.weights(f"{name}.k_proj"),
+            self.weights(f"{name}.v_proj"),
+        )
+        weight, bias = (np.concatenate(each) for each in zip(*parts, strict=True))
+        joined = self.linear(self.normed(x, f"{name}_layer_norm"), weight, bias)
+        return self.ops("Split", 3, joined, axis=-1, num_outputs=3)
+
+    def feed_forward(self, x: str, layer: str) -> str:
+        hidden = self.op("Gelu", self.dense(self.normed(x, f"{layer}.final_layer_norm"), f"{layer}.fc1"))
+        # All rows share one int8 scale, and a few frames here are hundreds of times the rest: level them first.
+        peaks = self.op("Max", self.op("ReduceMax", hidden, [-1]), LEAST_PEAK)
+        weight, bias = self.weights(f"{layer}.fc2")
+        levelled = self.linear(self.op("Mul", hidden, self.op("Reciprocal", peaks)), weight)
+        return self.op("Add", x, self.op("Add", self.op("Mul", levelled, peaks), bias))
+
+    def by_head(self, x: str, *, keys: bool = False) -> str:
+        """(time, width) to (heads, time, head width), with the last two swapped for keys."""
+        split = self.op("Reshape", x, [-1, self.shape.attention_heads, self.head_width])
+        return self.op("Transpose", split, perm=[1, 2, 0] if keys else [1, 0, 2])
+
+
+class _Encoder(_Layers):
+    def build(self) -> None:
+        x = self.op("Transpose", self.input("mel", [1, "mel_frames", self.shape.mel_bands]), perm=[0, 2, 1])
+        for name, stride in (("conv1", 1), ("conv2", 2)):
+            x = self.op("Conv", x, *self.weights(f"model.encoder.{name}"), pads=[1, 1], strides=[stride])
+            x = self.op("Gelu", x)
+        frames = self.op("Shape", x, start=2)
+        positions = self.op("Slice", self.checkpoint["model.encoder.embed_positions.weight"], [0], frames)
+        x = self.op("Add", self.op("Transpose", x, perm=[0, 2, 1]), positions)
+        heads = self.checkpoint.config["encoder_attention_heads"]
+        for index in range(self.checkpoint.config["encoder_layers"]):
+            layer = f"model.encoder.layers.{index}"
+            mixed = self.op(
+                "MultiHeadAttention", *self.query_key_value(x, layer), num_heads=heads, domain=RUNTIME_DOMAIN
+            )
+            x = self.feed_forward(self.op("Add", x, self.dense(mixed, f"{layer}.self_attn.out_proj")), layer)
+        self.output("features", self.normed(x, "model.encoder.layer_norm"))
+        self.save()
+
+
+class _Memory(_Layers):
+    def build(self) -> None:
+        features = self.input("features", ["frames", self.shape.width])
+        for index in range(self.shape.decoder_layers):
+            name = f"model.decoder.layers.{index}.encoder_attn"
+            self.output(f"audio_keys{index}", self.by_head(self.dense(features, f"{name}.k_proj"), keys=True))
+            self.output(f"audio_values{index}", self.by_head(self.dense(features, f"{name}.v_proj")))
+        self.save()
+
+
+class _Decoder(_Layers):
+    def build(self) -> None:
+        x = self.input("embedded", ["tokens", self.shape.width])
+        mask = self.input("mask", ["tokens", "all_tokens"])
+        followed = []
+        for index in range(self.shape.decoder_layers):
+            x, attention = self._read_audio(self._read_text(x, mask, index), index)
+            x = self.feed_forward(x, f"model.decoder.layers.{index}")
+            if heads := [head for layer, head in self.shape.alignment_heads if layer == index]:
+                followed.append(self.op("Gather", attention, heads))
+        tied = "proj_out.weight" not in self.checkpoint
+        unembed = self.checkpoint["model.decoder.embed_tokens.weight" if tied else "proj_out.weight"]
+        self.output("logits", self.linear(self.normed(x, "model.decoder.layer_norm"), unembed))
+        self.output("attention", self.op("Transpose", self.op("Concat", *followed, axis=0), perm=[1, 0, 2]))
+        self.save()
+
+    def _read_text(self, x: str, mask: str, index: int) -> str:
+        layer = f"model.decoder.layers.{index}"
+        query, *new = map(self.by_head, self.query_key_value(x, layer, self.head_width**-0.5))
+        cached = []
+        for name, value in zip((f"keys{index}", f"values{index}"), new, strict=True):
+            past = self.input(name, [self.shape.attention_heads, "past_tokens", self.head_width])
+            cached.append(self.op("Concat", past, value, axis=1))
+            self.output(f"all_{name}", cached[-1])
+        scores = self.op("FusedMatMul", query, cached[0], transB=1, domain=RUNTIME_DOMAIN)
+        return self._mix(x, self.op("Softmax", self.op("Add", scores, mask)), cached[1], f"{layer}.self_attn")
+
+    def _read_audio(self, x: str, index: int) -> tuple[str, str]:
+        name = f"model.decoder.layers.{index}.encoder_attn"
+        keys = self.input(f"audio_keys{index}", [self.shape.attention_heads, self.head_width, "frames"])
+        values = self.input(f"audio_values{index}", [self.shape.attention_heads, "frames", self.head_width])
+        query = self.dense(self.normed(x, f"{name}_layer_norm"), f"{name}.q_proj", self.head_width**-0.5)
+        attention = self.op("Softmax", self.op("MatMul", self.by_head(query), keys))
+        return self._mix(x, attention, values, name), attention
+
+    def _mix(self, x: str, attention: str, values: str, name: str) -> str:
+        mixed = self.op("Transpose", self.op("MatMul", attention, values), perm=[1, 0, 2])
+        return self.op("Add", x, self.dense(self.op("Reshape", mixed, [-1, self.shape.width]), f"{name}.out_proj"))

@@ -1,0 +1,76 @@
+"""Whisper on the CPU, in int8 on ONNX Runtime."""
+
+import json
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from wordcue.backends.protocol import Floats
+from wordcue.backends.runtime import Session, share_cores
+from wordcue.backends.store import Recipe, prepared
+from wordcue.backends.whisper.network import Step
+from wordcue.backends.whisper.shape import Shape
+from wordcue.backends.whisper.tokens import Vocabulary
+from wordcue.model import Progress
+
+if TYPE_CHECKING:
+    from wordcue.backends.checkpoint import Checkpoint
+
+
+def _export(checkpoint: "Checkpoint", folder: Path) -> None:
+    from wordcue.backends.whisper.export import export  # onnx is slow to import, and needed only once
+
+    export(checkpoint, folder)
+
+
+RECIPE = Recipe("whisper", "whisper", 1, _export)
+
+
+class OnnxNetwork:
+    def __init__(self, model: str, on_progress: Callable[[Progress], None] = lambda _: None) -> None:
+        folder = prepared(model, RECIPE, on_progress)
+        self.shape = Shape(**json.loads((folder / "shape.json").read_bytes()))
+        self.vocabulary = Vocabulary(folder)
+        self.parallel_windows, threads = share_cores()
+        self.encoder, self.memory, self.decoder = (
+            Session(folder / f"{name}.onnx", threads) for name in ("encoder", "memory", "decoder")
+        )
+        self._tokens, self._positions = (np.load(folder / f"{name}.npy", "r") for name in ("tokens", "positions"))
+
+    def encode(self, mel: Floats) -> "OnnxEncoded":
+        return OnnxEncoded(self, self.encoder(mel=mel[None])[0][0])
+
+    def embed(self, tokens: Sequence[int], position: int) -> Floats:
+        rows = self._tokens[list(tokens)].astype(np.float32)
+        return np.asarray(rows + self._positions[position : position + len(tokens)])
+
+
+class OnnxEncoded:
+    def __init__(self, network: OnnxNetwork, features: Floats) -> None:
+        self.features = features
+        self._network = network
+        shape = network.shape
+        nothing = np.zeros((shape.attention_heads, 0, shape.width // shape.attention_heads), np.float32)
+        self._past = {f"{kind}{n}": nothing for n in range(shape.decoder_layers) for kind in ("keys", "values")}
+
+    @cached_property
+    def _memory(self) -> dict[str, Floats]:
+        names = [f"audio_{name}" for name in self._past]
+        return dict(zip(names, self._network.memory(*names, features=self.features), strict=True))
+
+    def step(self, tokens: Sequence[int], position: int) -> Step:
+        mask = np.triu(np.full((len(tokens), position + len(tokens)), -np.inf, np.float32), position + 1)
+        logits, attention, *cached = self._network.decoder(
+            "logits",
+            "attention",
+            *(f"all_{name}" for name in self._past),
+            embedded=self._network.embed(tokens, position),
+            mask=mask,
+            **{name: past[:, :position] for name, past in self._past.items()},
+            **self._memory,
+        )
+        self._past = dict(zip(self._past, cached, strict=True))
+        return Step(logits, attention)

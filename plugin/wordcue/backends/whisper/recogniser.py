@@ -1,0 +1,91 @@
+"""One window of audio to timed words, from one pass of the encoder."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from wordcue.backends.glossary import favour_terms, swapped
+from wordcue.backends.protocol import SAMPLES_PER_MS, Audio, Heard, Hints
+from wordcue.backends.whisper.attention import time_by_attention
+from wordcue.backends.whisper.decoding import Draft, Listening
+from wordcue.backends.whisper.head import Head
+from wordcue.backends.whisper.network import Network
+from wordcue.backends.whisper.phrases import time_by_phrase
+from wordcue.backends.whisper.timing import Timer
+from wordcue.model import Word, join_words
+from wordcue.timing.order import in_order
+
+MOST_PASSES = 4  # over one window, when the decoder loops or runs out of room
+SHORTEST_REST_MS = 400
+
+
+class Recogniser:
+    def __init__(self, network: Network, head: Head | None) -> None:
+        self.network = network
+        self._vocabulary = network.vocabulary
+        self._head = head
+
+    def recognise(self, audio: Audio, hints: Hints, passes: int = MOST_PASSES) -> Heard:
+        if len(audio) < SAMPLES_PER_MS or not audio.any():
+            return Heard(())
+        listening = Listening(self.network, audio)
+        language = hints.language or self.network.shape.language or _likeliest(listening.languages())
+        hints = replace(hints, language=language)
+        # Asked to translate English, Whisper does worse than when it just writes it down.
+        translate = hints.translate and language != "en"
+        prompt = self._vocabulary.prompt(language, translate=translate, timed=translate)
+        draft = listening.decode(prompt, timed=translate)
+        if hints.glossary:
+            draft = self._favour(hints.glossary, listening, prompt, draft)
+        duration_ms = len(audio) // SAMPLES_PER_MS
+        if translate:
+            heard = Heard(tuple(time_by_phrase(draft, self._vocabulary, duration_ms)))
+        else:
+            heard = self._time(draft, listening, prompt, audio, hints)
+        words = in_order(heard.words, duration_ms)
+        if not draft.finished and passes > 1 and words and duration_ms - words[-1].end_ms >= SHORTEST_REST_MS:
+            from_ms = words[-1].end_ms
+            rest = self.recognise(audio[from_ms * SAMPLES_PER_MS :], hints, passes - 1).words
+            words += [replace(word, start_ms=word.start_ms + from_ms, end_ms=word.end_ms + from_ms) for word in rest]
+        return replace(heard, words=tuple(words), language=language)
+
+    def _favour(self, terms: Sequence[str], listening: Listening, prompt: list[int], draft: Draft) -> Draft:
+        def score(start: int, _stop: int, trial: Sequence[int]) -> float:
+            return listening.score([*prompt, *draft.tokens[:start]], trial)
+
+        swaps = favour_terms(terms, self._vocabulary.tokenizer, draft.tokens, draft.log_probs, score)
+        tokens, log_probs = swapped(draft.tokens, draft.log_probs, swaps)
+        attention = listening.follow(prompt, tokens) if swaps else None
+        return draft if attention is None else Draft(tokens, log_probs, attention, draft.finished)
+
+    def _time(self, draft: Draft, listening: Listening, prompt: list[int], audio: Audio, hints: Hints) -> Heard:
+        duration_ms = len(audio) // SAMPLES_PER_MS
+        words, ranges = self._vocabulary.words(draft.tokens, hints.language)
+        words = [
+            replace(word, confidence=float(np.exp(np.mean(draft.log_probs[tokens.start : tokens.stop]))))
+            for word, tokens in zip(words, ranges, strict=True)
+        ]
+        timer = Timer(self._head, listening.features, audio, hints.language)
+        rough: Sequence[Word] = time_by_attention(words, ranges, draft.attention, duration_ms)
+        if not draft.finished and len(rough) > 1:
+            rough = rough[:-1]  # it may be half a word
+        if hints.respell and rough:
+            rough = self._respell(hints.respell(rough), rough, listening, prompt, duration_ms)
+        return timer.time(rough)
+
+    def _respell(
+        self, given: Sequence[Word], heard: Sequence[Word], listening: Listening, prompt: list[int], duration_ms: int
+    ) -> Sequence[Word]:
+        """The script's words, timed by where the decoder looks as it reads them."""
+        if [word.text for word in given] == [word.text for word in heard]:
+            return given
+        tokens = self._vocabulary.encode(f" {join_words(given)}")
+        attention = listening.follow(prompt, tokens)
+        if attention is None:
+            return given
+        return time_by_attention(given, self._vocabulary.locate(given, tokens), attention, duration_ms)
+
+
+def _likeliest(probabilities: dict[str, float]) -> str:
+    return max(probabilities, key=probabilities.__getitem__)
