@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from wordcue.captions.rules import Rules
+from wordcue.captions.rules import Rules, base_language
 from wordcue.captions.style import Style
 from wordcue.errors import UsageError, WordcueError
 from wordcue.files import read_text
@@ -79,10 +79,6 @@ def load_preset(
     except ValueError as error:
         raise UsageError(f"{error}.") from error
     return Preset(path.stem, final, Style(**style), karaoke, chain[-1][1].get("description", ""))
-
-
-def base_language(language: str | None) -> str:
-    return (language or "").lower().replace("_", "-").partition("-")[0]
 
 
 def _read_chain(path: Path) -> list[tuple[Path, Table]]:

@@ -1,5 +1,7 @@
 """The caption rules, stated once for the segmenter and for `check`."""
 
+import functools
+import unicodedata
 from dataclasses import dataclass
 
 # The least and most that each number may be. The tops are far above any style guide's, and bound the search.
@@ -33,6 +35,7 @@ class Rules:
     close_gaps_ms: int = 500  # a shorter gap between cues is closed to the minimum
     linger_ms: int = 500  # how long a cue stays after its last word, where there is room
     max_pause_ms: int = 1500  # a longer silence ends the cue
+    report_short_gaps: bool = False  # whether `check` minds a gap that was not closed
     shot_changes: bool = False
 
     def __post_init__(self) -> None:
@@ -42,9 +45,29 @@ class Rules:
             if type(value) not in kinds or not least <= value <= most:
                 kind = "number" if float in kinds else "whole number"
                 raise ValueError(f"{name} must be a {kind} from {least} to {most}, not {value!r}")
-        if not isinstance(self.shot_changes, bool):
-            raise ValueError(f"shot_changes must be true or false, not {self.shot_changes!r}")
+        for name in ("report_short_gaps", "shot_changes"):
+            if not isinstance(getattr(self, name), bool):
+                raise ValueError(f"{name} must be true or false, not {getattr(self, name)!r}")
         if self.min_duration_ms > self.max_duration_ms:
             raise ValueError(
                 f"min_duration_ms ({self.min_duration_ms}) must not be over max_duration_ms ({self.max_duration_ms})"
             )
+
+
+def base_language(language: str | None) -> str:
+    """A language's code without its region or script: "pt" for "pt-BR"."""
+    return (language or "").lower().replace("_", "-").partition("-")[0]
+
+
+def width(text: str) -> int:
+    """The columns that text takes: two for a wide character, none for a combining mark or an invisible one."""
+    if text.isascii():
+        return len(text)
+    return sum(map(_columns, unicodedata.normalize("NFC", text)))
+
+
+@functools.cache
+def _columns(character: str) -> int:
+    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
+        return 0
+    return 2 if unicodedata.east_asian_width(character) in "WF" else 1

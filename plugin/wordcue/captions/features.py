@@ -1,0 +1,53 @@
+"""The features of a break, shared by the segmenter and by the script that fits their weights."""
+
+from collections.abc import Iterator, Sequence
+
+from wordcue.captions.tokens import Token
+
+# A template names fields of the tokens around a break: 0 is the word before it and 1 the word after.
+ANY_LANGUAGE = (
+    "closer0",
+    "closer0 opener1",
+    "closer0 kind0",
+    "closer0 kind1",
+    "closer0 kind0 kind1",
+    "closer0 kind-1 kind0",
+    "closer0 kind1 kind2",
+    "closer0 closer-1",
+    "closer0 closer-2",
+    "closer0 closer1",
+    "closer0 closer2",
+    "closer0 closer1 kind1",
+    "closer0 closer-1 kind0",
+)
+ENGLISH = (
+    *ANY_LANGUAGE,
+    "closer0 word0",
+    "closer0 word1",
+    "word0 kind1",
+    "kind0 word1",
+    "word1 kind2",
+    "kind-1 word0",
+)
+NOT_IN_ALL_LISTS = ("noun", "plural", "verb", "verbs", "gerund", "past", "owner", "elided", "enclitic", "clitic")
+REACH = 2
+EDGE = Token("", "edge", "", ".", False)
+
+
+def feature_keys(tokens: Sequence[Token], templates: Sequence[str]) -> Iterator[Iterator[tuple[str, ...]]]:
+    """For each template, its key at the break after each token."""
+    padded = [EDGE] * REACH + list(tokens) + [EDGE] * REACH
+    fields = dict(zip(Token._fields, zip(*padded, strict=True), strict=True))
+    columns = {}
+    for part in {part for template in templates for part in template.split()}:
+        name = part.rstrip("-0123456789")
+        first = REACH + int(part.removeprefix(name))
+        columns[part] = fields[name][first : first + len(tokens)]
+    for template in templates:
+        yield zip(*(columns[part] for part in template.split()), strict=True)
+
+
+def without_open_classes(tokens: Sequence[Token]) -> list[Token]:
+    """Tokens as the weights for any language see them: only the English list tells nouns from verbs."""
+    plain = {token: token._replace(kind="word") if token.kind in NOT_IN_ALL_LISTS else token for token in set(tokens)}
+    return [plain[token] for token in tokens]

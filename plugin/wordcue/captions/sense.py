@@ -1,0 +1,110 @@
+"""What a break after each word costs the reader, judged from the text alone."""
+
+import functools
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordcue.captions.features import without_open_classes
+from wordcue.captions.phrases import unspaced_joints
+from wordcue.captions.rules import base_language
+from wordcue.captions.tokens import Token, tokenise
+from wordcue.captions.weights import Costs, Weights, load_weights
+from wordcue.model import Word
+
+# Costs are in the learned model's units: one more makes a break e times less likely.
+NEVER = 400.0
+NEW_SPEAKER = -20.0
+# Both halves of a line break stay in sight, so it matters less than a cue break.
+LINE_SHARE = 0.2
+LINE_RANGE = (-8, 8)
+BOND_ACROSS_LINES = 0.4
+BOND_ACROSS_CUES = 0.7
+WORDS_PER_STOP = 120  # with fewer marks than this, the text counts as unpunctuated
+
+# The style guides' bonds go on top of what is learned. They hold only where no punctuation parts the two words.
+LEANS_FORWARD = {
+    "title": 20.0,
+    "determiner": 5.0,
+    "clitic": 5.0,
+    "preposition": 3.0,
+    "conjunction": 3.5,
+    "subject": 3.0,
+    "subject_verb": 1.0,
+    "auxiliary": 2.0,
+    "negation": 1.5,
+    "degree": 1.5,
+    "subordinator": 1.0,
+    "pointer": 0.7,
+    "owner": 2.5,
+    "abbreviation": 1.0,
+}
+LEANS_BACK = {"enclitic": 5.0, "object": 1.0, "particle": 1.0}
+NOUNS = ("word", "noun", "plural", "name", "unit")
+PAIRS = {
+    ("name", "name"): 8.0,
+    ("number", "unit"): 15.0,
+    ("number", "number"): 10.0,
+    ("name", "number"): 3.0,
+    ("abbreviation", "number"): 6.0,
+    ("auxiliary", "negation"): 3.0,
+    ("pronoun", "auxiliary"): 2.0,
+    **{("number", kind): 4.0 for kind in ("word", "noun", "plural", "name", "adjective", "verbs", "mark")},
+    **{("adjective", kind): 1.5 for kind in (*NOUNS, "adjective")},
+    **{("pointer", kind): 1.5 for kind in (*NOUNS, "adjective")},
+    **{("auxiliary", kind): 1.5 for kind in ("verb", "past", "gerund", "auxiliary")},
+}
+
+
+class Sense(NamedTuple):
+    cue_break: Costs  # after each word
+    line_break: Costs
+    counts: NDArray[np.bool_]  # false for a lone mark, and for the rest of a phrase written without spaces
+    weights: Weights
+
+
+def read_sense(words: Sequence[Word], language: str | None) -> Sense:
+    texts = [word.text for word in words]
+    language = language or ("en" if _looks_english(texts) else None)
+    tokens = tokenise(texts, language)
+    weights = load_weights(_weights_name(tokens, language))
+    learned = weights.break_costs(tokens if base_language(language) == "en" else without_open_classes(tokens))
+    bonds = np.array([*(_bond(before, after) for before, after in pairwise(tokens)), 0], np.float32)
+    counts = np.array([token.kind != "mark" for token in tokens])
+    cue_break = learned + BOND_ACROSS_CUES * np.maximum(bonds, 0)
+    line_break = LINE_SHARE * np.clip(learned, *LINE_RANGE) + BOND_ACROSS_LINES * bonds
+    for index, cost, in_phrase in unspaced_joints(words, language):
+        cue_break[index - 1] += cost
+        line_break[index - 1] += cost if cost > 0 else BOND_ACROSS_LINES * cost
+        counts[index] &= not in_phrase
+    return Sense(cue_break, line_break, counts, weights)
+
+
+def _looks_english(texts: Sequence[str]) -> bool:
+    sample = texts[:500]
+    return 25 * sum(text.lower() in ("the", "and", "you", "that", "with", "this") for text in sample) > len(sample)
+
+
+def _weights_name(tokens: Sequence[Token], language: str | None) -> str:
+    if base_language(language) != "en":
+        return "general"
+    marks = sum(token.closer != "" for token in tokens)
+    return "english" if marks * WORDS_PER_STOP > len(tokens) else "english-unpunctuated"
+
+
+def _bond(before: Token, after: Token) -> float:
+    if before.kind == "mark" and before.opener:
+        return NEVER
+    if after.opener == "-" and before.closer == ".":
+        return NEW_SPEAKER
+    if after.kind == "mark" and after.closer and not after.opener:
+        return NEVER
+    return 0.0 if before.closer in (".", ",") else _bond_of_kinds(before.kind, after.kind)
+
+
+@functools.cache
+def _bond_of_kinds(before: str, after: str) -> float:
+    return LEANS_FORWARD.get(before, 0.0) + LEANS_BACK.get(after, 0.0) + PAIRS.get((before, after), 0.0)

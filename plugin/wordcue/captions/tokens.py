@@ -1,0 +1,131 @@
+"""What line breaking needs to know of each word: its class and the punctuation around it."""
+
+import functools
+import re
+import tomllib
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from wordcue.captions.rules import base_language
+
+FOLDER = Path(__file__).parent / "words"
+MIN_STEM = 3  # letters before an ending, so that "red" is no past tense
+
+STOPS = frozenset(".!?…。！？｡؟۔।॥։።။។")
+COMMAS = frozenset(",;:—–、，；：､،؛")
+# Classes whose words may be part of a name when capitalised.
+OPEN_KINDS = frozenset("word noun plural verb verbs gerund past adjective owner unit".split())  # noqa: SIM905
+INITIALS = re.compile(r"(?:[^\W\d]{1,2}\.-?)+[^\W\d]")
+
+
+class Token(NamedTuple):
+    word: str  # lower case, without the punctuation around it
+    kind: str  # its class in the word lists, or "name", "word" or "mark"
+    opener: str  # "(" after an opening bracket or quote, "-" after a speaker's dash, else ""
+    closer: str  # "." ends a sentence, "," a clause, ")" a bracket or quote, else ""
+    capital: bool
+
+
+@dataclass(frozen=True)
+class WordList:
+    kinds: dict[str, str] = field(default_factory=dict)
+    endings: tuple[tuple[str, str], ...] = ()  # the longest first
+    capitalises_nouns: bool = False
+    dotted_ordinals: bool = False
+
+
+@functools.cache
+def word_list(language: str | None) -> WordList:
+    files = {path.stem: path for path in FOLDER.glob("*.toml")}
+    if (path := files.get(base_language(language))) is None:
+        return WordList()
+    table = tomllib.loads(path.read_text("utf-8"))
+    classes = [(kind, words.split()) for kind, words in table.items() if isinstance(words, str)]
+    kinds = {word: kind for kind, words in reversed(classes) for word in words}
+    endings = [(ending, kind) for kind, text in table.get("endings", {}).items() for ending in text.split()]
+    endings.sort(key=lambda pair: -len(pair[0]))
+    return WordList(kinds, tuple(endings), table.get("capitalises_nouns", False), table.get("dotted_ordinals", False))
+
+
+def tokenise(texts: Sequence[str], language: str | None) -> list[Token]:
+    words = word_list(language)
+    distinct = set(texts)
+    shouting = 2 * sum(map(str.isupper, distinct)) > len(distinct)  # then capitals mark no names
+    known = {text: _describe(text.lower() if shouting else text, words) for text in distinct}
+    tokens = [known[text] for text in texts]
+    cased = any(token.capital for token in known.values())
+    for index, token in enumerate(tokens[:-1]):
+        if token.closer == "." and not _ends_sentence(texts[index], token, tokens[index + 1], words, cased):
+            tokens[index] = token._replace(closer="" if _is_shortened(texts[index]) else ",")
+    return tokens
+
+
+def _describe(text: str, words: WordList) -> Token:
+    lead, core, trail = ("", text, "") if text.isalnum() else _peel(text)
+    word = unicodedata.normalize("NFC", core).lower().replace("’", "'")
+    capital = core[:1].isupper()
+    kind = _kind(word, words) if core else "mark"
+    if capital and kind in OPEN_KINDS:
+        kind = "noun" if words.capitalises_nouns and kind != "unit" else kind if kind == "unit" else "name"
+    if not core and (unicodedata.category(text[0]) in ("Ps", "Pi") or text[0] in "¿¡"):
+        return Token("", kind, "(", "", False)
+    opener = "" if not lead else "-" if lead[0] in "-–—>" and not core[0].isdigit() else "(" if _opens(lead) else ""
+    return Token(word, kind, opener, _closer(trail), capital)
+
+
+def _peel(text: str) -> tuple[str, str, str]:
+    """The marks before a word, the word, and the marks after it."""
+    inside = [index for index, character in enumerate(text) if unicodedata.category(character)[0] in "LNM"]
+    if not inside:
+        return "", "", text
+    return text[: inside[0]], text[inside[0] : inside[-1] + 1], text[inside[-1] + 1 :]
+
+
+def _opens(lead: str) -> bool:
+    return lead[0] in "\"'¿¡»" or unicodedata.category(lead[0]) in ("Ps", "Pi")
+
+
+def _closer(trail: str) -> str:
+    if not trail:
+        return ""
+    if not COMMAS.isdisjoint(trail) or trail in ("-", "--"):
+        return ","
+    if not STOPS.isdisjoint(trail):
+        return "."
+    return ")" if trail[-1] == '"' or unicodedata.category(trail[-1]) in ("Pe", "Pf") else ""
+
+
+def _kind(word: str, words: WordList) -> str:
+    if kind := words.kinds.get(word):
+        return kind
+    if word[0].isdigit():
+        return "number"
+    for ending, kind in words.endings:
+        if word.endswith(ending) and len(word) - len(ending) >= MIN_STEM:
+            stems = (word[:-1], word[:-2]) if word.endswith("es") else (word[:-1],)
+            return "verbs" if kind == "plural" and "verb" in map(words.kinds.get, stems) else kind
+    elided, apostrophe, rest = word.partition("'")
+    if apostrophe and (kind := words.kinds.get(f"{elided}'")):  # "d'un" leans forward, and "l'eau" does not
+        return kind if rest in words.kinds else "elided"
+    return "word"
+
+
+def _is_shortened(text: str) -> bool:
+    return text.endswith(".") and not text.endswith("..")
+
+
+def _ends_sentence(text: str, token: Token, following: Token, words: WordList, cased: bool) -> bool:
+    if _is_shortened(text):
+        if token.kind == "title":
+            return False
+        initials = (len(token.word) == 1 and token.capital) or INITIALS.fullmatch(token.word)
+        ordinal = words.dotted_ordinals and token.word.isdigit() and len(token.word) <= 2
+        if initials or ordinal or token.kind == "abbreviation":  # "in the U.S. They", but not "the U.S. Army"
+            return following.capital and following.kind != "name" and following.kind not in OPEN_KINDS
+        if token.capital and len(token.word) <= 3 and following.word[:1].isdigit():  # "No. 5"
+            return False
+        return True
+    return not (cased and following.word[:1].islower() and not following.capital)  # '"Why?" she asked'
