@@ -1,5 +1,6 @@
 """Finished captions, and the ways to get them out."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -7,7 +8,7 @@ from typing import TYPE_CHECKING
 from wordcue.files import write_text
 from wordcue.formats import format_named, format_of
 from wordcue.formats.document import Document
-from wordcue.model import Cue, Transcript
+from wordcue.model import Cue, Progress, Transcript
 
 if TYPE_CHECKING:
     from wordcue.captions.presets import Preset
@@ -37,6 +38,30 @@ class Captions:
         """Write one file, in the format of its suffix unless told another."""
         text = self.text(format or format_of(path), karaoke=karaoke, start_timecode=start_timecode)
         write_text(Path(path), text, force=force)
+
+    def burn(
+        self,
+        media: str | Path,
+        output: str | Path,
+        *,
+        force: bool = False,
+        karaoke: bool | None = None,
+        audio_track: int | str | None = None,
+        on_progress: Callable[[Progress], None] | None = None,
+    ) -> tuple[str, ...]:
+        """Write a new video with the captions drawn in. Returns notices for the user, a line each."""
+        from wordcue.media.burn import burn
+
+        document = self._document(karaoke)
+        return burn(document, Path(media), Path(output), force=force, audio_track=audio_track, on_progress=on_progress)
+
+    def embed(
+        self, media: str | Path, output: str | Path, *, force: bool = False, karaoke: bool | None = None
+    ) -> tuple[str, ...]:
+        """Write a copy of the media with a subtitle track added. Returns notices for the user, a line each."""
+        from wordcue.media.embed import embed
+
+        return embed(self._document(karaoke), Path(media), Path(output), force=force)
 
     def _document(self, karaoke: bool | None, start_timecode: str | None = None) -> Document:
         karaoke = self.preset.karaoke if karaoke is None else karaoke

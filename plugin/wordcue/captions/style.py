@@ -20,7 +20,7 @@ class Style:
     outline_colour: str = "#000000"
     outline_percent: float = 6.0  # of a line's height
     shadow_percent: float = 2.0  # of a line's height
-    background_colour: str = "#00000000"  # a panel behind each line
+    background_colour: str = "#00000000"  # a panel behind the text
     highlight: str = "sweep"
     highlight_colour: str = "#FFD60A"
     position: str = "bottom"

@@ -2,20 +2,20 @@
 
 from wordcue.captions.style import rgba
 from wordcue.formats import ass_highlights
-from wordcue.formats.ass_highlights import centiseconds, colour_code, is_right_to_left
+from wordcue.formats.ass_highlights import SHADOW_COLOUR, centiseconds, colour_code
 from wordcue.formats.document import Document
 from wordcue.formats.layout import line_heights_px, margins
 
 # The actor of events that only decorate another event's text.
 EFFECT_NAME = "wordcue-effect"
-SHADOW_COLOUR = "#00000080"
+TRANSPARENT = "#00000000"
 BOX_PADDING = 0.1  # of a line's height
+PANEL_PADDING = 0.15
 _ALIGNMENTS = {"bottom": 2, "middle": 5, "top": 8}
-_OUTLINED, _BOXED = 1, 3
+_OUTLINED, _BOXED, _ON_PANEL = 1, 3, 4  # border styles; the last is libass's own
 # With this "encoding", libass orders right-to-left text across override tags, not afresh between each pair.
 _WHOLE_LINE_DIRECTION = -1
 _DEFAULT_ENCODING = 1
-_RIGHT_TO_LEFT_MARK = "\u200f"
 
 _HEAD = """\
 [Script Info]
@@ -44,10 +44,8 @@ def write(document: Document) -> str:
     for cue, height_px in zip(document.cues, heights_px, strict=True):
         times = f"{_time(offset_ms, cue.start_ms)},{_time(offset_ms, cue.end_ms)}"
         size = f"{{\\fs{height_px:.1f}}}" if height_px < usual_px else ""
-        # Else a line that opens with a Latin name would run the wrong way.
-        direction = _RIGHT_TO_LEFT_MARK if is_right_to_left(cue.text) else ""
         for layer in ass_highlights.layers(cue, style, document.karaoke):
-            text = size + r"\N".join(direction + line for line in layer.lines)
+            text = size + r"\N".join(layer.lines)
             name = EFFECT_NAME if layer.decorates else ""
             events.append(f"Dialogue: {layer.depth},{times},{layer.style_name},{name},0,0,0,,{text}\n")
     mixed = any(ass_highlights.has_right_to_left(cue.text) for cue in document.cues)
@@ -61,8 +59,8 @@ def _styles(document: Document, height_px: float, encoding: int) -> str:
     edges = margins(style, picture)
     side_px, vertical_px = round(edges.side * picture.width_px), round(edges.vertical * picture.height_px)
 
-    def line(name: str, primary: str, edge_colour: str, border: int, edge: float, shadow: float) -> str:
-        colours = ",".join(map(_colour, (primary, style.colour, edge_colour, SHADOW_COLOUR)))
+    def line(name: str, primary: str, edge_colour: str, back: str, border: int, edge: float, shadow: float) -> str:
+        colours = ",".join(map(_colour, (primary, style.colour, edge_colour, back)))
         return (
             f"Style: {name},{style.font},{height_px:.1f},{colours},{-style.bold},0,0,0,100,100,0,0,"
             f"{border},{edge * height_px:.1f},{shadow * height_px:.1f},"
@@ -72,11 +70,11 @@ def _styles(document: Document, height_px: float, encoding: int) -> str:
     # A sweep turns text from the secondary colour to the primary.
     primary = style.highlight_colour if document.karaoke and style.highlight == "sweep" else style.colour
     outline, shadow = style.outline_percent / 100, style.shadow_percent / 100
-    lines = [line("Default", primary, style.outline_colour, _OUTLINED, outline, shadow)]
+    lines = [line("Default", primary, style.outline_colour, SHADOW_COLOUR, _OUTLINED, outline, shadow)]
     if style.has_background:
-        lines.append(line("Panel", "#00000000", style.background_colour, _BOXED, BOX_PADDING, 0))
+        lines.append(line("Panel", TRANSPARENT, TRANSPARENT, style.background_colour, _ON_PANEL, 0, PANEL_PADDING))
     if document.karaoke and style.highlight == "box":
-        lines.append(line("Box", "#00000000", style.highlight_colour, _BOXED, BOX_PADDING, 0))
+        lines.append(line("Box", TRANSPARENT, style.highlight_colour, TRANSPARENT, _BOXED, BOX_PADDING, 0))
     return "\n".join(lines)
 
 

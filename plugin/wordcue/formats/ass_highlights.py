@@ -5,7 +5,7 @@ a second event with the same words, unseen but for the part that it adds, so the
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from wordcue.captions.rules import width
 from wordcue.captions.style import Style, rgba
@@ -13,11 +13,13 @@ from wordcue.formats.escapes import escape_ass
 from wordcue.formats.karaoke import Span, lit_spans, marked_lines
 from wordcue.model import Cue, join_words
 
-POP_SCALE = 1.15
-POP_GROWTH_COLUMNS = 0.6  # a long word grows less, to stay off its neighbours
+SHADOW_COLOUR = "#00000080"
+POP_SCALE = 1.12
+POP_GROWTH_COLUMNS = 0.45  # a long word grows less, to stay off its neighbours
 POP_RISE_MS = 60
 _PANEL_DEPTH, _BOX_DEPTH, _TEXT_DEPTH, _POP_DEPTH = range(4)
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+_RIGHT_TO_LEFT_MARK = "\u200f"
 _HIDDEN = r"\alpha&HFF&"
 
 
@@ -33,44 +35,73 @@ class Layer:
 
 
 def layers(cue: Cue, style: Style, karaoke: bool) -> list[Layer]:
+    cue = _directed(cue)
     plain = [escape_ass(join_words(line)) for line in cue.lines]
-    # Without padding above and below, the panels of two lines meet and don't overlap.
-    panel = [Layer(_PANEL_DEPTH, [r"{\ybord0}" + line for line in plain], "Panel")] if style.has_background else []
+    panel = [Layer(_PANEL_DEPTH, plain, "Panel")] if style.has_background else []
     if not karaoke:
         return [*panel, Layer(_TEXT_DEPTH, plain)]
-    # Each time is rounded from the cue's start, so errors never add up.
+    # Each time is measured from the cue's start, so rounding never adds up.
     origin_ms = centiseconds(cue.start_ms) * 10
     spans = [(max(start - origin_ms, 0), max(end - origin_ms, 1)) for start, end in lit_spans(cue)]
-
-    def layer(depth: int, tags: list[str], style_name: str = "Default") -> Layer:
-        return Layer(depth, marked_lines(cue, escape_ass, [(f"{{{tag}}}", "") for tag in tags]), style_name)
-
-    plain_colour, lit_colour = _fill(style.colour), _fill(style.highlight_colour)
-    if style.highlight == "sweep":
-        return [*panel, Layer(_TEXT_DEPTH, marked_lines(cue, escape_ass, _sweeps(cue, spans)))]
-    if style.highlight == "colour":
-        return [*panel, layer(_TEXT_DEPTH, [_during(span, lit_colour, plain_colour) for span in spans])]
-    if style.highlight == "box":
-        shown, hidden = rf"\3a{_alpha(style.highlight_colour)}", r"\3a&HFF&"
-        boxes = [(rf"{{\ybord0{_during(span, shown, hidden)}}}", f"{{{hidden}}}") for span in spans]
-        return [*panel, Layer(_BOX_DEPTH, marked_lines(cue, escape_ass, boxes), "Box"), Layer(_TEXT_DEPTH, plain)]
-    # The line is centred, so a word that grows in its copy keeps its own centre.
-    visible = rf"\1a{_alpha(style.colour)}\3a{_alpha(style.outline_colour)}\4a&H80&"
-    pops = [_pop(span, width(word.text), visible + lit_colour) for span, word in zip(spans, cue.words, strict=True)]
-    return [*panel, layer(_TEXT_DEPTH, [_during(span, _HIDDEN, visible) for span in spans]), layer(_POP_DEPTH, pops)]
+    return [*panel, *_HIGHLIGHTS[style.highlight](cue, style, spans)]
 
 
-def _sweeps(cue: Cue, spans: list[Span]) -> list[tuple[str, str]]:
-    marks = []
+def _directed(cue: Cue) -> Cue:
+    """A right-to-left line that opens with a Latin name needs a mark, or it would run from the left."""
+    if not has_right_to_left(cue.text) or 2 * sum(has_right_to_left(word.text) for word in cue.words) < len(cue.words):
+        return cue
+    lines = [
+        (first if has_right_to_left(first.text) else replace(first, text=_RIGHT_TO_LEFT_MARK + first.text), *rest)
+        for first, *rest in filter(None, cue.lines)
+    ]
+    return replace(cue, lines=tuple(lines))
+
+
+def _sweep(cue: Cue, style: Style, spans: list[Span]) -> list[Layer]:
+    tags = []
     reached = 0
     for word, (start_ms, end_ms) in zip(cue.words, spans, strict=True):
         start, end = centiseconds(start_ms), centiseconds(end_ms)
-        pause = rf"{{\k{start - reached}}}" if start > reached else ""
+        pause = rf"\k{start - reached}}}{{" if start > reached else ""
         # \kf sweeps from the left whatever the script, so a right-to-left word is lit whole.
-        tag = "k" if has_right_to_left(word.text) else "kf"
-        marks.append((rf"{pause}{{\{tag}{end - start}}}", ""))
+        tags.append(rf"{pause}\{'k' if has_right_to_left(word.text) else 'kf'}{end - start}")
         reached = end
-    return marks
+    return [Layer(_TEXT_DEPTH, _tagged(cue, tags))]
+
+
+def _colour(cue: Cue, style: Style, spans: list[Span]) -> list[Layer]:
+    lit, plain = _fill(style.highlight_colour), _fill(style.colour)
+    return [Layer(_TEXT_DEPTH, _tagged(cue, [_during(span, lit, plain) for span in spans]))]
+
+
+def _box(cue: Cue, style: Style, spans: list[Span]) -> list[Layer]:
+    shown, hidden = rf"\3a{_alpha(style.highlight_colour)}", r"\3a&HFF&"
+    # The space after a word gets no box, and the box no padding that would cover the next line.
+    marks = [(rf"{{\ybord0{_during(span, shown, hidden)}}}", f"{{{hidden}}}") for span in spans]
+    boxes = Layer(_BOX_DEPTH, marked_lines(cue, escape_ass, marks), "Box")
+    on_box = _fill("#000000" if _is_light(style.highlight_colour) else "#FFFFFF") + r"\3a&HFF&\4a&HFF&"
+    plain = _fill(style.colour) + _visible(style)
+    return [boxes, Layer(_TEXT_DEPTH, _tagged(cue, [_during(span, on_box, plain) for span in spans]))]
+
+
+def _pop(cue: Cue, style: Style, spans: list[Span]) -> list[Layer]:
+    """The line is centred, so a word that grows in a copy of it keeps its own centre."""
+    visible, lit, rest = _visible(style), _fill(style.highlight_colour), r"\fscx100\fscy100"
+    pops = []
+    for word, (start_ms, end_ms) in zip(cue.words, spans, strict=True):
+        percent = round(100 * min(POP_SCALE, 1 + POP_GROWTH_COLUMNS / max(width(word.text), 1)))
+        rise = rf"\t({start_ms},{min(start_ms + POP_RISE_MS, end_ms)},\fscx{percent}\fscy{percent})"
+        tag = rf"{lit}{rest}{rise}\t({end_ms},{end_ms},{rest}){_during((start_ms, end_ms), visible, _HIDDEN)}"
+        pops.append((f"{{{tag}}}", f"{{{rest}}}"))
+    text = Layer(_TEXT_DEPTH, _tagged(cue, [_during(span, _HIDDEN, visible) for span in spans]))
+    return [text, Layer(_POP_DEPTH, marked_lines(cue, escape_ass, pops))]
+
+
+_HIGHLIGHTS = {"sweep": _sweep, "colour": _colour, "box": _box, "pop": _pop}
+
+
+def _tagged(cue: Cue, tags: list[str]) -> list[str]:
+    return marked_lines(cue, escape_ass, [(f"{{{tag}}}", "") for tag in tags])
 
 
 def _during(span: Span, on: str, off: str) -> str:
@@ -80,21 +111,8 @@ def _during(span: Span, on: str, off: str) -> str:
     return rf"{opening}\t({end_ms},{end_ms},{off})"
 
 
-def _pop(span: Span, columns: int, shown: str) -> str:
-    start_ms, end_ms = span
-    percent = round(100 * min(POP_SCALE, 1 + POP_GROWTH_COLUMNS / max(columns, 1)))
-    rest = r"\fscx100\fscy100"
-    rise = rf"\t({start_ms},{max(min(start_ms + POP_RISE_MS, end_ms), 1)},\fscx{percent}\fscy{percent})"
-    return rest + rise + _during(span, shown, _HIDDEN) + rf"\t({end_ms},{end_ms},{rest})"
-
-
 def has_right_to_left(text: str) -> bool:
     return _RIGHT_TO_LEFT.search(text) is not None
-
-
-def is_right_to_left(text: str) -> bool:
-    """Whether most of the words are Hebrew, Arabic or the like."""
-    return has_right_to_left(text) and 2 * sum(map(has_right_to_left, text.split())) >= len(text.split())
 
 
 def centiseconds(time_ms: int) -> int:
@@ -113,3 +131,12 @@ def _alpha(colour: str) -> str:
 
 def _fill(colour: str) -> str:
     return rf"\1c&H{colour_code(colour)}&"
+
+
+def _visible(style: Style) -> str:
+    return rf"\1a{_alpha(style.colour)}\3a{_alpha(style.outline_colour)}\4a{_alpha(SHADOW_COLOUR)}"
+
+
+def _is_light(colour: str) -> bool:
+    red, green, blue, _ = rgba(colour)
+    return 0.299 * red + 0.587 * green + 0.114 * blue > 150

@@ -11,15 +11,15 @@ JOINER = "\u2060"
 _CONTROLS = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0), 0x2028, 0x2029, 0xFFFE, 0xFFFF], " ")
 _BACKSLASH = {ord("\\"): f"\\{JOINER}"}
 _ENTITIES = {ord("&"): "&amp;", ord("<"): "&lt;", ord(">"): "&gt;"}
-_SRT = _CONTROLS | _BACKSLASH | {ord("{"): f"{JOINER}｛", ord("}"): f"{JOINER}｝"}
+SRT_CHARACTERS = _CONTROLS | _BACKSLASH | {ord("{"): f"{JOINER}｛", ord("}"): f"{JOINER}｝"}
 _VTT = _CONTROLS | _BACKSLASH | _ENTITIES
 _ASS = _CONTROLS | _BACKSLASH | {ord("{"): r"\{", ord("}"): r"\}"}
 _XML = _CONTROLS | _ENTITIES | {ord('"'): "&quot;"}
-_SRT_MARKUP = re.compile(r"<|&(?=#?\w+;)|--(?=>)")
+SRT_MARKUP = re.compile(r"<|&(?=#?\w+;)|--(?=>)")
 
 
 def escape_srt(text: str) -> str:
-    return _SRT_MARKUP.sub(lambda markup: markup[0] + JOINER, text.translate(_SRT))
+    return SRT_MARKUP.sub(lambda markup: markup[0] + JOINER, text.translate(SRT_CHARACTERS))
 
 
 def escape_vtt(text: str) -> str:

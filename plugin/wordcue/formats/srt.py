@@ -1,6 +1,7 @@
 """SubRip. Karaoke is a cue for each word and each pause, end to end, so that the text never blinks."""
 
 from collections.abc import Iterator
+from itertools import count, repeat
 
 from wordcue.formats.clock import timestamp
 from wordcue.formats.document import Document
@@ -29,15 +30,16 @@ def _plain(cue: Cue) -> str:
 
 
 def _karaoke_blocks(cue: Cue, colour: str) -> Iterator[Block]:
-    spans = lit_spans(cue)
+    # Escaped text holds no NUL, so this parts it into gaps and words by turns.
+    pieces = "\n".join(marked_lines(cue, escape_srt, repeat(("\0", "\0")))).split("\0")
+    plain = "".join(pieces)
     shown_until_ms = cue.start_ms
-    for active, (start_ms, end_ms) in enumerate(spans):
+    for index, (start_ms, end_ms) in zip(count(1, 2), lit_spans(cue)):
         if start_ms > shown_until_ms:
-            yield shown_until_ms, start_ms, _plain(cue)
+            yield shown_until_ms, start_ms, plain
         if end_ms > start_ms:
-            marks = [("", "")] * len(spans)
-            marks[active] = (f'<font color="{colour}">', "</font>")
-            yield start_ms, end_ms, "\n".join(marked_lines(cue, escape_srt, marks))
+            marked = f'<font color="{colour}">{pieces[index]}</font>'
+            yield start_ms, end_ms, "".join([*pieces[:index], marked, *pieces[index + 1 :]])
         shown_until_ms = end_ms
     if cue.end_ms > shown_until_ms:
-        yield shown_until_ms, cue.end_ms, _plain(cue)
+        yield shown_until_ms, cue.end_ms, plain

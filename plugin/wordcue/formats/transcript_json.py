@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from wordcue.errors import WordcueError
-from wordcue.files import read_bytes
+from wordcue.files import read_text
 from wordcue.formats.document import Document
 from wordcue.formats.escapes import one_line
 from wordcue.model import Picture, Transcript, Word
@@ -55,7 +55,7 @@ def _word_line(word: Word) -> str:
 
 
 def read_transcript(path: str | Path) -> Transcript:
-    return loads(read_bytes(Path(path), LIMIT_MB), str(path))
+    return loads(read_text(Path(path), LIMIT_MB), str(path))
 
 
 def loads(text_or_bytes: str | bytes, name: str) -> Transcript:
@@ -71,11 +71,11 @@ def loads(text_or_bytes: str | bytes, name: str) -> Transcript:
         raise WordcueError(
             f"{name}: nested too deeply, or a number is too long. It should look like {_SHAPE}"
         ) from error
-    if not isinstance(data, dict) or not isinstance(data.get("words"), list):
-        raise WordcueError(f'{name}: has no list of "words". It should look like {_SHAPE}')
-    version = data.get("version")
+    version = data.get("version") if isinstance(data, dict) else None
     if isinstance(version, int | float) and version > VERSION:
         raise WordcueError(f"{name}: is version {version}, and this wordcue reads up to {VERSION}. Upgrade wordcue.")
+    if not isinstance(data, dict) or not isinstance(data.get("words"), list):
+        raise WordcueError(f'{name}: has no list of "words". It should look like {_SHAPE}')
     try:
         return _transcript(data)
     except ValueError as error:

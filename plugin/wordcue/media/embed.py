@@ -1,0 +1,86 @@
+"""A copy of the media with the captions as a subtitle track. Nothing is encoded again."""
+
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+import ffmpeg
+from av.stream import Stream
+
+from wordcue.captions.rules import base_language
+from wordcue.errors import WordcueError
+from wordcue.files import atomic_output
+from wordcue.formats import FORMATS
+from wordcue.formats.document import Document
+from wordcue.languages import three_letter
+from wordcue.media import system_ffmpeg
+from wordcue.media.probe import probe
+from wordcue.media.source import Source, open_media
+
+# The format that each muxer is given, and the codec in which it stores it.
+TRACKS = {"mp4": ("srt", "mov_text"), "mov": ("srt", "mov_text"), "matroska": ("srt", "copy"), "webm": ("vtt", "copy")}
+KARAOKE_FORMATS = {"matroska": "ass", "webm": "vtt"}
+# MOV numbers its languages. ffmpeg knows most by their bibliographic codes, and these by others.
+QUICKTIME_LANGUAGES = {"cs": "ces", "fr": "fra", "hr": "hr ", "ro": "ron", "sk": "slk", "sr": "sr ", "sv": "sve"}
+
+
+def embedded_path(media: Path) -> Path:
+    """The same container if it takes subtitles, and otherwise Matroska, which holds nearly any stream."""
+    suffix = media.suffix if media.suffix.lower() in system_ffmpeg.MUXERS else ".mkv"
+    return media.with_name(f"{media.stem}.subtitled{suffix}")
+
+
+def check_can_embed(media: Path, output: Path | None = None) -> None:
+    """Fail now, before transcribing, if the embedding could not follow."""
+    system_ffmpeg.check_output(media, output or embedded_path(media))
+    system_ffmpeg.find_ffmpeg("--embed")
+
+
+def embed(document: Document, media: Path, output: Path, *, force: bool = False) -> tuple[str, ...]:
+    """Returns what the user should be told."""
+    muxer, program = system_ffmpeg.check_output(media, output), system_ffmpeg.find_ffmpeg("--embed")
+    if not document.cues:
+        raise WordcueError(f"{media}: no speech was found, so there are no captions to embed.")
+    notices = []
+    format, codec = TRACKS[muxer]
+    if document.karaoke and muxer not in KARAOKE_FORMATS:
+        notices.append("MP4 and MOV subtitles can't highlight words, so the track is plain. Use --burn for karaoke.")
+        document = replace(document, karaoke=False)
+    format = KARAOKE_FORMATS[muxer] if document.karaoke else format
+    transcript = replace(document.transcript, picture=probe(Source(media)).picture)
+    text = FORMATS[format].write(replace(document, transcript=transcript, start_timecode=None))
+    with open_media(Source(media)) as container:
+        source = system_ffmpeg.media_input(media, container)
+        kept = [source[str(stream.index)] for stream in container.streams if _is_kept(stream, muxer, notices)]
+        place = len(container.streams.subtitles)
+    options = {"c": "copy", f"c:s:{place}": codec, "strict": "unofficial"} | _labels(transcript.language, muxer, place)
+    if muxer in ("mp4", "mov"):
+        options["movflags"] = "+faststart"
+    with tempfile.TemporaryDirectory(prefix="wordcue-") as name, atomic_output(output, force=force) as draft:
+        track = Path(name) / f"captions{FORMATS[format].suffix}"
+        track.write_bytes(text.encode())
+        job = ffmpeg.output(*kept, ffmpeg.input(track.name)["0"], system_ffmpeg.url(draft), f=muxer, **options)
+        system_ffmpeg.run(program, job, track.parent, f"{output}: the captions can't be embedded")
+    return tuple(notices)
+
+
+def _is_kept(stream: Stream, muxer: str, notices: list[str]) -> bool:
+    if stream.type in ("video", "audio", "subtitle") or (stream.type == "attachment" and muxer == "matroska"):
+        return True
+    handler = stream.metadata.get("handler_name", "").strip()
+    if handler.startswith("GoPro MET") and muxer in ("mp4", "mov"):
+        return True
+    # The muxer writes timecode and chapter tracks anew, from the metadata.
+    if "timecode" not in stream.metadata and handler != "SubtitleHandler":
+        notices.append(f"Stream {stream.index} is {stream.type} that ffmpeg can't copy, so the new file lacks it.")
+    return False
+
+
+def _labels(language: str | None, muxer: str, place: int) -> dict[str, str]:
+    code = three_letter(base_language(language), bibliographic=muxer != "mp4")
+    if muxer == "mov":
+        code = QUICKTIME_LANGUAGES.get(base_language(language), code)
+    labels = {f"metadata:s:s:{place}": f"language={code}"}
+    if place == 0:
+        labels["disposition:s:0"] = "default"
+    return labels

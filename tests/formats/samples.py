@@ -1,0 +1,60 @@
+"""Small captions to write, and frames drawn from them."""
+
+import subprocess
+
+import numpy as np
+
+from wordcue.captions.presets import Preset
+from wordcue.captions.style import Style
+from wordcue.model import Cue, Transcript, Word
+from wordcue.result import Captions
+
+MARKUP = r"{\b1} \N <script> & --> &amp; <i>x</i> {a} end\ =1+1 \h"
+WORD_MS = 400
+
+
+def cue(text, start_ms=0, *, joined=False, linger_ms=0):
+    """Words of 400 ms each. A bar breaks the line, and an underscore is a pause as long as a word."""
+    lines, time_ms = [], start_ms
+    for row in text.split("|"):
+        words = []
+        for piece in row.split():
+            if piece != "_":
+                words.append(Word(piece, time_ms, time_ms + WORD_MS, joined=joined and bool(words)))
+            time_ms += WORD_MS
+        lines.append(tuple(words))
+    return Cue(start_ms, time_ms + linger_ms, tuple(lines))
+
+
+def captions(*cues, picture=None, language="en", **style):
+    words = tuple(word for each in cues for word in each.words)
+    return Captions(Transcript(words, language, picture=picture), cues, Preset("test", style=Style(**style)))
+
+
+def frames(arguments, size, folder=None):
+    """What ffmpeg draws, as RGB."""
+    command = ["ffmpeg", "-v", "error", "-nostdin", *map(str, arguments), "-f", "rawvideo", "-pix_fmt", "rgb24", "-"]
+    pixels = subprocess.run(command, cwd=folder, check=True, capture_output=True).stdout
+    return np.frombuffer(pixels, np.uint8).reshape(-1, size[1], size[0], 3).astype(np.int16)
+
+
+def drawn(path, start_s, count, *, size=(480, 270), rate=25):
+    """`count` frames of a subtitle file over black, from `start_s` on."""
+    source = f"color=black:size={size[0]}x{size[1]}:rate={rate}:duration={count / rate},format=rgb24"
+    graph = f"setpts=PTS+{start_s}/TB,subtitles={path.name},setpts=PTS-STARTPTS"
+    return frames(["-f", "lavfi", "-i", source, "-vf", graph], size, path.parent)
+
+
+def lit(frame):
+    """Pixels in the default highlight's yellow."""
+    return (frame[..., 0] > 150) & (frame[..., 0] - frame[..., 2] > 110)
+
+
+def ink(frame):
+    return frame.max(axis=-1) > 150
+
+
+def extent(mask):
+    """Left, right, top and bottom."""
+    columns, rows = np.flatnonzero(mask.any(axis=0)), np.flatnonzero(mask.any(axis=1))
+    return columns[0], columns[-1], rows[0], rows[-1]

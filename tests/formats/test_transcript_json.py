@@ -1,0 +1,80 @@
+import json
+from fractions import Fraction
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from wordcue.errors import WordcueError
+from wordcue.formats.transcript_json import dumps, loads, read_transcript
+from wordcue.model import Picture, Transcript, Word
+
+TIMES = st.integers(0, 100 * 3_600_000)
+TEXTS = st.text(st.characters(categories=("L", "M", "N", "P", "S")), min_size=1)
+WORDS = st.builds(
+    lambda text, times, *rest: Word(text, *sorted(times), *rest),
+    TEXTS,
+    st.tuples(TIMES, TIMES),
+    st.floats(0, 1),
+    st.booleans(),
+    st.booleans(),
+)
+TRANSCRIPTS = st.builds(
+    Transcript,
+    st.lists(WORDS, max_size=5).map(tuple),
+    st.sampled_from([None, "en", "yue"]),
+    st.none() | TIMES,
+    st.sampled_from([None, Picture(1, 2, None), Picture(1080, 1920, Fraction(30000, 1001), "01:00:00;00")]),
+    st.none() | st.lists(TIMES, max_size=3).map(sorted).map(tuple),
+    st.none() | TEXTS,
+    st.lists(TEXTS, max_size=2).map(tuple),
+)
+HELLO = {"text": "Grüß", "start": 0.5, "end": 1}
+
+
+@given(TRANSCRIPTS)
+def test_every_field_comes_back(transcript):
+    assert loads(dumps(transcript).encode(), "talk.json") == transcript
+
+
+def test_the_public_shape():
+    data = json.loads(dumps(Transcript((Word("Hi", 500, 901, 0.75),), "en")))
+    assert (data["version"], data["language"]) == (1, "en")
+    assert data["words"] == [{"text": "Hi", "start": 0.5, "end": 0.901, "confidence": 0.75}]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_words_alone_are_enough_in_any_encoding(tmp_path, encoding):
+    words = [HELLO | {"text": text} for text in "Grüß dich, schöne Müllerin, für später".split()]  # noqa: SIM905
+    (tmp_path / "talk.json").write_text(json.dumps({"words": words, "other": 1}, ensure_ascii=False), encoding)
+    assert read_transcript(tmp_path / "talk.json").text == "Grüß dich, schöne Müllerin, für später"
+
+
+def test_text_from_other_tools_is_one_clean_line():
+    words = [{"word": " Hello", "start": 0, "end": 1}, HELLO | {"text": " "}, HELLO | {"text": "a\n\n1\x00b\ud800"}]
+    assert loads(json.dumps({"words": words}), "x").text == "Hello a 1 b?"
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        ("", "not valid JSON at line 1"),
+        ("[" * 100_000, "nested too deeply"),
+        ([HELLO], 'no list of "words"'),
+        ({"version": 2, "tokens": []}, "Upgrade wordcue"),
+        ({"words": [HELLO, "hi"]}, "word 2: must be an object"),
+        ({"words": [{"text": "hi", "end": 1}]}, 'word 1: has no "start"'),
+        ({"words": [HELLO | {"start": "0:01"}]}, '"start" must be a number'),
+        ({"words": [HELLO | {"start": -1}]}, '"start" must be a number'),
+        ({"words": [HELLO | {"end": float("nan")}]}, '"end" must be a number'),
+        ({"words": [HELLO | {"start": 2}]}, "before it starts"),
+        ({"words": [HELLO | {"confidence": 93}]}, "from 0 to 1"),
+        ({"words": [], "language": 5}, '"language" must be text'),
+        ({"words": [], "picture": {"width": 0, "height": 1}}, '"picture" needs'),
+        ({"words": [], "picture": {"width": 1, "height": 1, "frame_rate": "1/0"}}, '"frame_rate" must be'),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_anything_else_is_one_clear_line(data, cause):
+    with pytest.raises(WordcueError, match=rf"^talk\.json: .*{cause}.*$"):
+        loads(data if isinstance(data, str) else json.dumps(data), "talk.json")
