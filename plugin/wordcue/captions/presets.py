@@ -81,6 +81,11 @@ def load_preset(
     return Preset(path.stem, final, Style(**style), karaoke, chain[-1][1].get("description", ""))
 
 
+def read_preset_text(path: Path) -> str:
+    # Detecting an encoding takes longer than the rest of a render's start, and ours is known.
+    return path.read_text("utf-8") if path.parent == FOLDER else read_text(path, LIMIT_MB)
+
+
 def _read_chain(path: Path) -> list[tuple[Path, Table]]:
     """The file and those that it extends, the furthest first."""
     chain = [(path, _read(path))]
@@ -97,7 +102,7 @@ def _read_chain(path: Path) -> list[tuple[Path, Table]]:
 
 
 def _read(path: Path) -> Table:
-    text = path.read_text("utf-8") if path.parent == FOLDER else read_text(path, LIMIT_MB)
+    text = read_preset_text(path)
     try:
         table = tomllib.loads(text)
     except (ValueError, RecursionError) as error:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from wordcue.captions.features import without_open_classes
 from wordcue.captions.phrases import unspaced_joints
 from wordcue.captions.rules import base_language
-from wordcue.captions.tokens import Token, tokenise
+from wordcue.captions.tokens import Token, looks_english, tokenise
 from wordcue.captions.weights import Costs, Weights, load_weights
 from wordcue.model import Word
 
@@ -68,7 +68,7 @@ class Sense(NamedTuple):
 
 def read_sense(words: Sequence[Word], language: str | None) -> Sense:
     texts = [word.text for word in words]
-    language = language or ("en" if _looks_english(texts) else None)
+    language = language or ("en" if looks_english(texts) else None)
     tokens = tokenise(texts, language)
     weights = load_weights(_weights_name(tokens, language))
     learned = weights.break_costs(tokens if base_language(language) == "en" else without_open_classes(tokens))
@@ -81,11 +81,6 @@ def read_sense(words: Sequence[Word], language: str | None) -> Sense:
         line_break[index - 1] += cost if cost > 0 else BOND_ACROSS_LINES * cost
         counts[index] &= not in_phrase
     return Sense(cue_break, line_break, counts, weights)
-
-
-def _looks_english(texts: Sequence[str]) -> bool:
-    sample = texts[:500]
-    return 25 * sum(text.lower() in ("the", "and", "you", "that", "with", "this") for text in sample) > len(sample)
 
 
 def _weights_name(tokens: Sequence[Token], language: str | None) -> str:

@@ -2,22 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import accumulate
 
 import numpy as np
 
 from wordcue.captions.layout import Integers
+from wordcue.captions.spreading import spread
 from wordcue.captions.rules import width
 from wordcue.model import Word
 
 PILED_WORD_MS = 250
-
-
-def spread(pieces: Sequence[Word], start_ms: int, end_ms: int) -> list[Word]:
-    """Share a span among untimed words by their length."""
-    edges = [0, *accumulate(len(piece.text) + 1 for piece in pieces)]
-    times = [start_ms + max(end_ms - start_ms, 0) * edge // max(edges[-1], 1) for edge in edges]
-    return [Word(piece.text, times[n], times[n + 1], joined=piece.joined) for n, piece in enumerate(pieces)]
 
 
 def single_words(words: Sequence[Word], language: str | None, line_length: int) -> list[Word]:

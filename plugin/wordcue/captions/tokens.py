@@ -14,6 +14,10 @@ from wordcue.captions.rules import base_language
 FOLDER = Path(__file__).parent / "words"
 MIN_STEM = 3  # letters before an ending, so that "red" is no past tense
 
+SAMPLE_WORDS = 2000
+ONLY_ENGLISH = frozenset(["the", "and", "you", "that", "with", "this", "it", "what", "have", "are", "it's", "don't"])
+ENGLISH_SHARE = 0.03
+
 STOPS = frozenset(".!?…。！？｡؟۔।॥։።။។")
 COMMAS = frozenset(",;:—–、，；：､،؛")
 # Classes whose words may be part of a name when capitalised.
@@ -48,6 +52,12 @@ def word_list(language: str | None) -> WordList:
     endings = [(ending, kind) for kind, text in table.get("endings", {}).items() for ending in text.split()]
     endings.sort(key=lambda pair: -len(pair[0]))
     return WordList(kinds, tuple(endings), table.get("capitalises_nouns", False), table.get("dotted_ordinals", False))
+
+
+def looks_english(texts: Sequence[str]) -> bool:
+    """For words that come with no language."""
+    sample = texts[:SAMPLE_WORDS]
+    return sum(text.lower() in ONLY_ENGLISH for text in sample) > ENGLISH_SHARE * len(sample)
 
 
 def tokenise(texts: Sequence[str], language: str | None) -> list[Token]:
