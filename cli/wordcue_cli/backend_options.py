@@ -16,9 +16,7 @@ BACKEND_FILES = {
     "config": "Kyutai: a local config.",
 }
 OPTIONS = (
-    click.option(
-        "--backend", default="auto", metavar="NAME", help="parakeet, whisper or kyutai; by default, by language."
-    ),
+    click.option("--backend", default="auto", metavar="NAME", help="parakeet, whisper or kyutai; else by language."),
     click.option("--model", metavar="NAME|DIR", help="A Hugging Face repository, or a checkpoint's folder."),
     click.option("--device", default="auto", type=click.Choice(["auto", "cpu", "cuda", "mps"], case_sensitive=False)),
     *(click.option(f"--{name}", metavar="FILE", help=text) for name, text in BACKEND_FILES.items()),

@@ -56,6 +56,10 @@ class Backend(Protocol):
         """No window will be longer."""
 
     @property
+    def min_window_ms(self) -> int:
+        """Windows end at the longest pause after this. Raise it if a short window costs as much as a full one."""
+
+    @property
     def parallel_windows(self) -> int:
         """How many threads should call `recognise` at once."""
 

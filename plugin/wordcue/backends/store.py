@@ -113,7 +113,7 @@ def _prepare(model: str, source: Path, recipe: Recipe, folder: Path, on_progress
 
     from wordcue.backends.checkpoint import Checkpoint
 
-    way_out = f"Give --model a {recipe.backend} checkpoint in transformers' format, with safetensors weights."
+    way_out = f"Give --model a {recipe.backend} checkpoint in transformers' format."
     draft = folder.with_name(f".{folder.name}.draft")
     shutil.rmtree(draft, ignore_errors=True)  # left by a process that was killed
     draft.mkdir()

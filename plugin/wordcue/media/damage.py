@@ -1,5 +1,7 @@
 """Keeping account of audio that can't be read, so that the user hears of it."""
 
+import struct
+
 import av
 from av.audio.frame import AudioFrame
 from av.audio.stream import AudioStream
@@ -13,10 +15,15 @@ SAME_PLACE_S = 2.0
 DROPOUT_S = 0.5
 SLACK_S = 1.0  # headers round their lengths, and count the codec's padding
 GUESSED_LENGTH_FORMATS = ("aac", "loas", "ac3", "eac3", "dts", "amr", "mpeg", "mpegts")
+RIFF_SLACK_BYTES = 16_384
+RIFF_UNKNOWN_BYTES = 0x7F00_0000  # programs that write to a pipe claim this much or more
+WAY_OUT = "Copy it again, or caption what is there after `ffmpeg -i IN -c copy OUT.mkv`."
 
 
 class Damage:
     def __init__(self, source: Source, container: InputContainer, stream: AudioStream) -> None:
+        if container.format.name in ("wav", "avi") and _lacks_riff_bytes(source):
+            raise WordcueError(f"{source.path}: is cut short. {WAY_OUT}")
         self._source, self._stream = source, stream
         self._promised_s = _promised_end_s(source, container, stream)
         self._spans_s: list[tuple[float, float]] = []
@@ -51,11 +58,20 @@ class Damage:
             raise WordcueError(f"{path}: none of its audio can be decoded. Copy or export it again.")
         if self._promised_s and heard_s < self._promised_s - SLACK_S:
             ends = f"its audio stops at {clock(int(heard_s * 1000))} of {clock(int(self._promised_s * 1000))}"
-            raise WordcueError(f"{path}: is cut short: {ends}. Copy it again, or remux it to caption what is there.")
+            raise WordcueError(f"{path}: is cut short: {ends}. {WAY_OUT}")
         # A stray packet at either end is how a recording of a broadcast begins and stops.
         inside = [(a, b) for a, b in self._spans_s if b - a > DROPOUT_S or DROPOUT_S < a < heard_s - DROPOUT_S]
         spans_ms = [(int(start_s * 1000), int(end_s * 1000)) for start_s, end_s in inside]
         return [f"The audio is damaged or missing at {list_spans(spans_ms)}. The rest was captioned."] if inside else []
+
+
+def _lacks_riff_bytes(source: Source) -> bool:
+    """FFmpeg quietly shortens these formats' length to fit the file."""
+    with source.path.open("rb") as file:
+        magic, promised_bytes = struct.unpack("<4sI", file.read(8))
+    return bool(
+        magic == b"RIFF" and source.path.stat().st_size + RIFF_SLACK_BYTES < promised_bytes < RIFF_UNKNOWN_BYTES
+    )
 
 
 def _promised_end_s(source: Source, container: InputContainer, stream: AudioStream) -> float | None:

@@ -14,7 +14,8 @@ from wordcue.timing.order import in_order
 WORD_SLACK_MS = 160  # the detector holds on a little after a word
 SKIPPED_MS = 640  # of voice without a word
 REPORTED_MS = 1000
-FRAMINGS_MS = ((60, 60), (1500, 700))  # audio before and after the stretch, on each try
+# On each try: the audio added before and after the stretch, or taken off both ends where it is the whole window.
+FRAMINGS_MS = ((60, 60, 70), (1500, 700, 150))
 TRUSTED = 0.6  # mean confidence; a backend that is pressed will find words in a laugh
 
 
@@ -35,11 +36,11 @@ def hear(backend: Backend, window: Window, hints: Hints) -> Passage:
     heard = backend.recognise(audio, hints)
     words = list(heard.words)
     # A translation has no word for each sound.
-    for before_ms, after_ms in () if hints.translate else FRAMINGS_MS:
+    for before_ms, after_ms, trim_ms in () if hints.translate else FRAMINGS_MS:
         for start_ms, end_ms in skipped(window, words, SKIPPED_MS):
             from_ms, to_ms = max(start_ms - before_ms, 0), min(end_ms + after_ms, length_ms)
             if to_ms - from_ms > length_ms - FRAME_MS:  # the same audio would fail in the same way
-                to_ms = from_ms + (to_ms - from_ms) * 9 // 10 if before_ms < after_ms * 2 else (from_ms + to_ms) // 2
+                from_ms, to_ms = trim_ms, length_ms - trim_ms
             again = backend.recognise(audio[from_ms * SAMPLES_PER_MS : to_ms * SAMPLES_PER_MS], hints)
             moved = [replace(w, start_ms=w.start_ms + from_ms, end_ms=w.end_ms + from_ms) for w in again.words]
             found = [word for word in moved if start_ms <= word.middle_ms < end_ms]

@@ -15,6 +15,7 @@ FRAME_MS = FRAME_SAMPLES // SAMPLES_PER_MS
 CONTEXT_SAMPLES = 64
 VOICED = 0.5
 SHORTEST_SPEECH_FRAMES = 4
+WARM_UP_FRAMES = 16
 
 
 @cache
@@ -50,4 +51,9 @@ def voice_probabilities(audio: Audio) -> Floats:
 
 def has_speech(audio: Audio) -> bool:
     peak = np.abs(audio).max(initial=0)
-    return bool(peak > 1e-4 and (voice_probabilities(audio * (0.5 / peak)) > VOICED).sum() >= SHORTEST_SPEECH_FRAMES)
+    if peak < 1e-4:
+        return False
+    # The detector takes any sudden start for a voice, so it hears the opening twice.
+    opening = audio[: WARM_UP_FRAMES * FRAME_SAMPLES]
+    voice = voice_probabilities(np.concatenate([opening[::-1], audio]) * (0.5 / peak))[len(opening) // FRAME_SAMPLES :]
+    return bool((voice > VOICED).sum() >= SHORTEST_SPEECH_FRAMES)

@@ -19,7 +19,6 @@ TAIL_FRAMES = 192 // FRAME_MS
 REACH_FRAMES = NEAR_FRAMES + LEAD_FRAMES + SHORTEST_SPEECH_FRAMES
 CLEAN_PAUSE_FRAMES = 256 // FRAME_MS
 OVERLAP_FRAMES = 1000 // FRAME_MS  # heard by both windows when there is no clean pause to cut at
-SHORTEST_SHARE = 0.4  # of the longest window allowed
 
 FRAME = np.dtype([("number", np.int64), ("voice", np.float32), ("samples", np.float32, FRAME_SAMPLES)])
 Frames = NDArray[np.void]
@@ -63,8 +62,9 @@ class Window:
         return placed
 
 
-def speech_windows(chunks: Iterable[Audio], max_window_ms: int) -> Iterator[Window]:
-    return pack(near_speech(detect_voice(chunks)), max_window_ms)
+def speech_windows(chunks: Iterable[Audio], max_window_ms: int, min_window_ms: int | None = None) -> Iterator[Window]:
+    """Only the last may be shorter than `min_window_ms`."""
+    return pack(near_speech(detect_voice(chunks)), max_window_ms, min_window_ms or max_window_ms * 2 // 5)
 
 
 def near_speech(rated: Iterable[tuple[Floats, Floats]]) -> Iterator[Frames]:
@@ -93,22 +93,23 @@ def _keep_middle(frames: Frames) -> Frames:
     return kept
 
 
-def pack(kept: Iterable[Frames], max_window_ms: int) -> Iterator[Window]:
+def pack(kept: Iterable[Frames], max_window_ms: int, min_window_ms: int) -> Iterator[Window]:
     limit = max_window_ms // FRAME_MS
     held = np.zeros(0, FRAME)
     for frames in kept:
         held = np.concatenate([held, frames])
         while len(held) > limit:
-            cut, overlap = _choose_cut(held[: limit + 1])
+            cut, overlap = _choose_cut(held[: limit + 1], min_window_ms // FRAME_MS)
             yield Window(held[: cut + overlap], (int(held["number"][cut - 1]) + 1) * FRAME_MS)
             held = held[cut - overlap :]
     if len(held):
         yield Window(held, (int(held["number"][-1]) + 1) * FRAME_MS)
 
 
-def _choose_cut(frames: Frames) -> tuple[int, int]:
+def _choose_cut(frames: Frames, shortest: int) -> tuple[int, int]:
     """Where to end a window, and how far it overlaps the next. The longest pause is likeliest to end a sentence."""
-    first, last = int(len(frames) * SHORTEST_SHARE), len(frames) - 1 - OVERLAP_FRAMES
+    last = len(frames) - 1 - OVERLAP_FRAMES
+    first = max(min(shortest, last - OVERLAP_FRAMES), OVERLAP_FRAMES)
     voiced = np.flatnonzero(frames["voice"] > VOICED)
     pauses = [
         (int(frames["number"][after] - frames["number"][before]) - 1, int(before), int(after))
