@@ -11,6 +11,7 @@ from tests.timing.spoken import is_in_order, said, sentences, times
 from wordcue.errors import WordcueError
 from wordcue.model import Cue
 from wordcue.timing.edits import apply_edits
+from wordcue.timing.tokens import fold
 from wordcue.words import split_words
 
 # From 1.0 to 3.08 s, and from 3.68 to 5.76 s.
@@ -110,7 +111,7 @@ def test_untouched_words_keep_their_times_through_any_edit(seed):
     for start in range(0, len(heard.words), 7):
         own = list(heard.words[start : start + 7])
         start_ms, end_ms, at = own[0].start_ms, own[-1].end_ms, rng.randrange(len(own))
-        alone = all(word.text != own[at].text for word in own[:at] + own[at + 1 :])
+        alone = all(fold(word.text) != fold(own[at].text) for word in own[:at] + own[at + 1 :])
         typed = [None] * rng.choice([0, 1])
         own[at : at + rng.choice([0, alone])] = typed
         if own and rng.random() < 0.9:

@@ -15,13 +15,13 @@ if TYPE_CHECKING:
 INSIDE_WORD, BETWEEN_WORDS, CLAUSE_END, SENTENCE_END = -1.0, 0.0, 0.5, 1.0
 PAUSE_MS = 400
 
-_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003ffff"
+UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003ffff"
 _OPTIONAL_MARKS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u3099\u309a\u00ad'’ʼ]")
 _KATAKANA_AS_HIRAGANA = {code: code - 0x60 for code in range(0x30A1, 0x30F7)}
 _SYMBOLS = "$€£¥₹%&+=@°"
 _NUMBER = r"\d{1,3}(?:[,. ]\d{3})+(?!\d)|\d+"
 _PART = re.compile(rf"([$€£¥₹]?)({_NUMBER})|([{_SYMBOLS}])|([^\d{_SYMBOLS}]+)")
-_UNIT = re.compile(rf"[{_UNSPACED}]|[^ {_UNSPACED}]+")
+_UNIT = re.compile(rf"[{UNSPACED}]|[^ {UNSPACED}]+")
 _CLOSERS = "\"'”’»)]」』） "
 _YEARS = range(1100, 2100)
 _LONGEST_NUMBER = 12  # digits; a longer one is read out digit by digit

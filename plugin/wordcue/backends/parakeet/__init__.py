@@ -28,6 +28,11 @@ class ParakeetBackend:
 
     def recognise(self, audio: Audio, hints: Hints) -> Heard:
         encoded = self._network.encode(audio, self._timer.layers)
-        words = spell(decode(self._network, encoded.frames))
+        tokens = decode(self._network, encoded.frames)
+        if hints.glossary:
+            from wordcue.backends.parakeet.terms import with_terms
+
+            tokens = with_terms(hints.glossary, self._network, encoded.frames, tokens)
+        words = spell(tokens)
         timed = self._timer.time(hints.respell(words) if hints.respell else words, audio, encoded)
         return Heard(tuple(timed))
