@@ -2,13 +2,12 @@
 
 import functools
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wordcue.captions.features import without_open_classes
+from wordcue.captions.features import EDGE, without_open_classes
 from wordcue.captions.phrases import unspaced_joints
 from wordcue.captions.rules import base_language
 from wordcue.captions.tokens import Token, looks_english, tokenise
@@ -22,7 +21,8 @@ NEW_SPEAKER = -20.0
 LINE_SHARE = 0.2
 LINE_RANGE = (-8, 8)
 BOND_ACROSS_LINES = 0.4
-BOND_ACROSS_CUES = 0.7
+BOND_ACROSS_CUES = 1.3
+CAPITAL_STARTS = -3.0  # "The" after no full stop: the recogniser heard a sentence start
 WORDS_PER_STOP = 120  # with fewer marks than this, the text counts as unpunctuated
 
 # The style guides' bonds go on top of what is learned. They hold only where no punctuation parts the two words.
@@ -43,6 +43,7 @@ LEANS_FORWARD = {
     "abbreviation": 1.0,
 }
 LEANS_BACK = {"enclitic": 5.0, "object": 1.0, "particle": 1.0}
+SENTENCE_OPENERS = frozenset(["determiner", "pointer", "conjunction", "subordinator", "preposition", "adverb"])
 NOUNS = ("word", "noun", "plural", "name", "unit")
 PAIRS = {
     ("name", "name"): 8.0,
@@ -53,8 +54,9 @@ PAIRS = {
     ("auxiliary", "negation"): 3.0,
     ("pronoun", "auxiliary"): 2.0,
     **{("number", kind): 4.0 for kind in ("word", "noun", "plural", "name", "adjective", "verbs", "mark")},
-    **{("adjective", kind): 1.5 for kind in (*NOUNS, "adjective")},
+    **{("adjective", kind): 3.0 for kind in (*NOUNS, "adjective")},
     **{("pointer", kind): 1.5 for kind in (*NOUNS, "adjective")},
+    **{("adverb", kind): 1.5 for kind in ("verb", "past", "gerund", "adjective")},
     **{("auxiliary", kind): 1.5 for kind in ("verb", "past", "gerund", "auxiliary")},
 }
 
@@ -72,9 +74,9 @@ def read_sense(words: Sequence[Word], language: str | None) -> Sense:
     tokens = tokenise(texts, language)
     weights = load_weights(_weights_name(tokens, language))
     learned = weights.break_costs(tokens if base_language(language) == "en" else without_open_classes(tokens))
-    bonds = np.array([*(_bond(before, after) for before, after in pairwise(tokens)), 0], np.float32)
+    bonds = np.array([*map(_bond, [EDGE, *tokens], tokens, tokens[1:]), 0], np.float32)
     counts = np.array([token.kind != "mark" for token in tokens])
-    cue_break = learned + BOND_ACROSS_CUES * np.maximum(bonds, 0)
+    cue_break = learned + BOND_ACROSS_CUES * np.where(bonds == NEW_SPEAKER, 0, bonds)
     line_break = LINE_SHARE * np.clip(learned, *LINE_RANGE) + BOND_ACROSS_LINES * bonds
     for index, cost, in_phrase in unspaced_joints(words, language):
         cue_break[index - 1] += cost
@@ -90,14 +92,19 @@ def _weights_name(tokens: Sequence[Token], language: str | None) -> str:
     return "english" if marks * WORDS_PER_STOP > len(tokens) else "english-unpunctuated"
 
 
-def _bond(before: Token, after: Token) -> float:
+def _bond(earlier: Token, before: Token, after: Token) -> float:
     if before.kind == "mark" and before.opener:
         return NEVER
     if after.opener == "-" and before.closer == ".":
         return NEW_SPEAKER
     if after.kind == "mark" and after.closer and not after.opener:
         return NEVER
-    return 0.0 if before.closer in (".", ",") else _bond_of_kinds(before.kind, after.kind)
+    if before.closer in (".", ","):
+        return 0.0
+    if after.capital and after.kind in SENTENCE_OPENERS and not before.capital and before.kind not in LEANS_FORWARD:
+        return CAPITAL_STARTS
+    describes = before.kind in ("past", "gerund") and earlier.kind in ("determiner", "preposition", "pointer")
+    return _bond_of_kinds("adjective" if describes else before.kind, after.kind)
 
 
 @functools.cache

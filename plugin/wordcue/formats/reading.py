@@ -6,6 +6,7 @@ ASS file's column order, and passes over a cue that it can't read without a word
 
 import html
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -35,6 +36,7 @@ _SRT_MARKUP = re.compile(
     re.IGNORECASE,
 )
 _SRT_BREAK = re.compile(r"<br ?/?>|\\N|<BR>")
+_HIGHLIGHT = re.compile(r"<(?:font|u)\b|\{\\1?c&")
 _ENTITY = re.compile(r"&#?\w{1,32};")
 _ASS_SECTION = re.compile(r"^\[(?:Script Info|Events)\]", re.IGNORECASE | re.MULTILINE)
 _ASS_MARKUP = re.compile(r"\\[{}Nnh]|\{[^{}]*\}")
@@ -85,26 +87,26 @@ def read_caption_file(path: Path) -> CaptionFile:
         events, plain, precision_ms = _srt_events(lines, flaws), _srt_text, 1
         if not events and (text.strip() or path.suffix.lower() != ".srt"):  # an SRT of no speech is empty
             raise WordcueError(f"{path}: no cues found. Give an SRT, WebVTT or ASS file.")
+    cues = tuple(_cue(*shown) for shown in _without_karaoke(events, plain))
+    return CaptionFile(cues, tuple(flaws), precision_ms)
+
+
+def _without_karaoke(events: list[_Event], plain: Callable[[str], str]) -> list[tuple[int, int, str]]:
+    """Karaoke in SRT, and in some ASS, repeats a cue end to end while a colour moves along it."""
     cues: list[tuple[int, int, str]] = []
-    last_written = ""
+    lit = -1  # where the cue's highlight has got to
     for event in events:
         written = "\n".join(event.rows)
-        shown = restore(plain(written))
-        # Karaoke in SRT, and in some ASS, repeats a cue end to end with the colour moving.
-        if cues and cues[-1][1:] == (event.start_ms, shown) and _moves_highlight(last_written, written):
-            cues[-1] = (cues[-1][0], event.end_ms, shown)
+        text = restore(plain(written))
+        place = mark.start() if (mark := _HIGHLIGHT.search(written)) else None
+        moves_on = lit >= 0 if place is None else place > lit
+        if moves_on and cues and cues[-1][1:] == (event.start_ms, text):
+            cues[-1] = (cues[-1][0], event.end_ms, text)
         else:
-            cues.append((event.start_ms, event.end_ms, shown))
-        last_written = written
-    return CaptionFile(tuple(_cue(*cue) for cue in cues), tuple(flaws), precision_ms)
-
-
-def _moves_highlight(before: str, after: str) -> bool:
-    """The same words said twice are two cues: then the highlight goes back, or stays."""
-    places = [
-        next((mark.start() for mark in re.finditer(r"<(?:font|u)\b|\{\\", text)), None) for text in (before, after)
-    ]
-    return before != after and (places[0] is None or places[1] is None or places[0] <= places[1])
+            cues.append((event.start_ms, event.end_ms, text))
+            lit = -1
+        lit = lit if place is None else place
+    return cues
 
 
 def _cue(start_ms: int, end_ms: int, text: str) -> Cue:
