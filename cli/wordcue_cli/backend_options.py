@@ -24,7 +24,7 @@ OPTIONS = (
 
 
 def backend_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Adds the options, and passes the command `backend`, `model`, `device` and `options`, as `Transcriber` takes them."""
+    """Adds the options, and passes the command the arguments of `Transcriber`."""
 
     @functools.wraps(command)
     def with_files(*args: Any, **options: Any) -> None:

@@ -3,21 +3,26 @@
 import hashlib
 import json
 import math
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wordcue.backends.checkpoint import Checkpoint
-from wordcue.backends.graph import RUNTIME_DOMAIN, Graph
+from wordcue.backends.graph import RUNTIME_DOMAIN, Graph, quantise
+from wordcue.backends.parakeet.idle_neurons import resting_values
 from wordcue.backends.parakeet.shape import MAX_FRAMES, SHAPE_FILE, TAPPED_LAYERS
 from wordcue.backends.protocol import Floats
 
 CHANNELS_FIRST, CHANNELS_LAST = [0, 3, 1, 2], [0, 2, 3, 1]
+SWISH_FLOOR = 0.2785  # it never goes further below zero
+SWISH_ZERO_POINT = 32
 
 
 def export(checkpoint: Checkpoint, folder: Path) -> None:
     _export_subsampling(checkpoint, Graph(folder / "subsampling.onnx"))
-    _Encoder(checkpoint, Graph(folder / "encoder.onnx")).export()
+    Encoder(checkpoint, Graph(folder / "encoder.onnx"), resting_values(fingerprint(checkpoint))).export()
     _export_predictor(checkpoint, Graph(folder / "predictor.onnx"))
     _export_joint(checkpoint, Graph(folder / "joint.onnx"))
     (folder / SHAPE_FILE).write_text(json.dumps(describe(checkpoint)))
@@ -28,18 +33,21 @@ def describe(checkpoint: Checkpoint) -> dict[str, object]:
     config = checkpoint.config
     vocabulary = json.loads((checkpoint.folder / "tokenizer.json").read_bytes())["model"]["vocab"]
     pieces = sorted(vocabulary, key=vocabulary.get) if isinstance(vocabulary, dict) else [p for p, _ in vocabulary]
-    # Any fine-tuning moves the norms, and they are small enough to read in no time.
-    layers = range(config["encoder_config"]["num_hidden_layers"])
-    norms = [checkpoint[f"encoder.layers.{n}.norm_out.weight"] for n in layers]
-    samples = [*norms, checkpoint["encoder.layers.0.self_attn.q_proj.weight"]]
     return {
         "pieces": pieces[: config["blank_token_id"]],
         "durations": config["durations"],
         "mel_bands": config["encoder_config"]["num_mel_bins"],
-        "layer_count": len(layers),
+        "layer_count": config["encoder_config"]["num_hidden_layers"],
         "state_shape": [2 * config["num_decoder_layers"], config["decoder_hidden_size"]],
-        "fingerprint": hashlib.sha256(b"".join(sample.tobytes() for sample in samples)).hexdigest()[:16],
+        "fingerprint": fingerprint(checkpoint),
     }
+
+
+def fingerprint(checkpoint: Checkpoint) -> str:
+    """Tells encoders apart: any fine-tuning moves these weights, and they are small enough to read in no time."""
+    layers = range(checkpoint.config["encoder_config"]["num_hidden_layers"])
+    names = [*(f"encoder.layers.{n}.norm_out.weight" for n in layers), "encoder.layers.0.self_attn.q_proj.weight"]
+    return hashlib.sha256(b"".join(checkpoint[name].tobytes() for name in names)).hexdigest()[:16]
 
 
 def _dense(checkpoint: Checkpoint, name: str, factor: float = 1.0) -> tuple[Floats, Floats | None]:
@@ -73,11 +81,11 @@ def _export_subsampling(checkpoint: Checkpoint, graph: Graph) -> None:
     graph.save()
 
 
-class _Encoder:
+class Encoder:
     """The conformer layers over one window, as frames by channels."""
 
-    def __init__(self, checkpoint: Checkpoint, graph: Graph) -> None:
-        self.checkpoint, self.graph = checkpoint, graph
+    def __init__(self, checkpoint: Checkpoint, graph: Graph, resting: Mapping[str, Floats]) -> None:
+        self.checkpoint, self.graph, self.resting = checkpoint, graph, resting
         config = checkpoint.config["encoder_config"]
         self.width, self.heads, self.depth = (
             config[key] for key in ("hidden_size", "num_attention_heads", "num_hidden_layers")
@@ -103,7 +111,7 @@ class _Encoder:
                 (self.convolution, "conv", "norm_conv"),
                 (self.feed_forward, "feed_forward2", "norm_feed_forward2"),
             ):
-                x = graph.op("Add", x, block(self.norm(x, f"{layer}.{norm}"), f"{layer}.{name}"))
+                x = graph.op("Add", x, block(x, f"{layer}.{name}", f"{layer}.{norm}"))
             x = self.norm(x, f"{layer}.norm_out")
             if number + 1 in TAPPED_LAYERS:
                 graph.output(f"layer{number + 1}", x)
@@ -117,12 +125,38 @@ class _Encoder:
     def swish(self, x: str) -> str:
         return self.graph.op("QuickGelu", x, alpha=1.0, domain=RUNTIME_DOMAIN)
 
-    def feed_forward(self, x: str, name: str) -> str:
-        x = self.swish(self.graph.linear(x, *_dense(self.checkpoint, f"{name}.linear1")))
-        return self.graph.linear(x, *_dense(self.checkpoint, f"{name}.linear2", 0.5))
+    def linear_after_swish(self, x: str, weight: Floats, bias: Floats | None) -> str:
+        """With a scale for each frame: a few frames peak a hundred times higher than the rest."""
+        graph, zero_point = self.graph, np.uint8(SWISH_ZERO_POINT)
+        peaks = graph.op("ReduceMax", x, [1], keepdims=0)
+        scales = graph.op("Max", graph.op("Div", peaks, 255.0 - SWISH_ZERO_POINT), SWISH_FLOOR / SWISH_ZERO_POINT)
+        x = graph.op("QuantizeLinear", x, scales, graph.op("Expand", zero_point, self.length), axis=0)
+        steps, weight_scales = quantise(weight)
+        x = graph.op("MatMulIntegerToFloat", x, steps.T, 1.0, weight_scales, zero_point, domain=RUNTIME_DOMAIN)
+        x = graph.op("Mul", x, graph.op("Unsqueeze", scales, [1]))
+        return x if bias is None else graph.op("Add", x, bias)
 
-    def attention(self, x: str, name: str) -> str:
-        graph, checkpoint = self.graph, self.checkpoint
+    def feed_forward(self, x: str, name: str, norm: str) -> str:
+        weight, bias = _dense(self.checkpoint, f"{name}.linear2", 0.5)
+        resting = self.resting.get(name, np.full(weight.shape[1], np.nan, np.float32))
+        kept = np.isnan(resting)
+        bias = weight @ np.nan_to_num(resting) + (0 if bias is None else bias)
+        return self.linear_after_swish(self.neurons(x, name, norm, kept), weight.compress(kept, axis=1), bias)
+
+    def neurons(self, x: str, name: str, norm: str, kept: NDArray[np.bool_]) -> str:
+        """The model keeps a bias in a few huge channels of the norm, which would use up all eight bits.
+
+        So the norm's shift becomes a true bias, and each channel is scaled by how much it matters.
+        """
+        weight, bias = _dense(self.checkpoint, f"{name}.linear1")
+        bias = (weight @ self.checkpoint[f"{norm}.bias"] + (0 if bias is None else bias))[kept]
+        weight = weight[kept]
+        sway = np.linalg.norm(weight, axis=0) + np.float32(1e-9)
+        x = self.graph.layer_norm(x, self.checkpoint[f"{norm}.weight"] * sway, np.zeros_like(sway))
+        return self.swish(self.graph.linear(x, weight / sway, bias))
+
+    def attention(self, x: str, name: str, norm: str) -> str:
+        graph, checkpoint, x = self.graph, self.checkpoint, self.norm(x, norm)
         head_width = self.width // self.heads
         scale = head_width**-0.5
 
@@ -148,8 +182,8 @@ class _Encoder:
         mixed = graph.op("Transpose", graph.op("MatMul", weights, by_head("v_proj")), perm=[0, 2, 1, 3])
         return graph.linear(graph.op("Reshape", mixed, [-1, self.width]), *_dense(checkpoint, f"{name}.o_proj"))
 
-    def convolution(self, x: str, name: str) -> str:
-        graph, checkpoint = self.graph, self.checkpoint
+    def convolution(self, x: str, name: str, norm: str) -> str:
+        graph, checkpoint, x = self.graph, self.checkpoint, self.norm(x, norm)
         weight, bias = _dense(checkpoint, f"{name}.pointwise_conv1")
         halves = slice(self.width), slice(self.width, None)
         value, gate = (graph.linear(x, weight[half], None if bias is None else bias[half]) for half in halves)
@@ -169,7 +203,7 @@ class _Encoder:
             pads=[0, kernel.shape[1] // 2] * 2,
         )
         x = graph.op("Reshape", graph.op("Transpose", x, perm=CHANNELS_LAST), [-1, self.width])
-        return graph.linear(self.swish(x), *_dense(checkpoint, f"{name}.pointwise_conv2"))
+        return self.linear_after_swish(self.swish(x), *_dense(checkpoint, f"{name}.pointwise_conv2"))
 
 
 def _export_predictor(checkpoint: Checkpoint, graph: Graph) -> None:

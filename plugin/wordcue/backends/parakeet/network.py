@@ -27,7 +27,7 @@ def _export(checkpoint: "Checkpoint", folder: Path) -> None:
     export(checkpoint, folder)
 
 
-RECIPE = Recipe("parakeet", "parakeet_tdt", 1, _export)
+RECIPE = Recipe("parakeet", "parakeet_tdt", 2, _export)
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,14 +50,19 @@ class OnnxNetwork:
         )
 
     def encode(self, audio: Audio, layers: Sequence[int] = ()) -> Encoded:
+        mel, frames = self.subsample(audio)
+        encoded, *taps = self._encoder("encoded", *(f"layer{n}" for n in layers), frames=frames)
+        return Encoded(encoded, dict(zip(layers, taps, strict=True)), mel)
+
+    def subsample(self, audio: Audio) -> tuple[Floats, Floats]:
+        """The log-mel, and the frames that the first layer reads."""
         mel = log_mel(audio, self.shape.mel_bands)
         blocks = []
         for start in range(0, len(mel), SUBSAMPLING_BLOCK):
             context = min(start, MEL_FRAMES_PER_FRAME)  # a frame sees as far back as the one before it
             (block,) = self._subsampling(mel=mel[start - context : start + SUBSAMPLING_BLOCK])
             blocks.append(block[1:] if context else block)
-        frames, *taps = self._encoder("encoded", *(f"layer{n}" for n in layers), frames=np.concatenate(blocks))
-        return Encoded(frames, dict(zip(layers, taps, strict=True)), mel)
+        return mel, np.concatenate(blocks)
 
     def predict(self, token: int, state: Floats | None) -> tuple[Floats, Floats]:
         """What the tokens so far suggest comes next, and the state after `token`."""

@@ -1,0 +1,1 @@
+"""Which of Parakeet's feed-forward neurons are worth computing."""
