@@ -92,10 +92,10 @@ def test_impossible_starts_are_refused(rate, start, cause):
 @pytest.mark.parametrize(
     ("format", "zero", "hour"),
     [
-        ("srt", "00:00:02,000", "01:00:02,000"),
-        ("vtt", "<00:00:02.400>", "<01:00:02.400>"),
-        ("ass", ",0:00:02.00,", ",1:00:02.00,"),
-        ("ttml", '"00:00:02.000"', '"01:00:02.000"'),
+        ("srt", "00:00:02,000", "01:00:05,600"),
+        ("vtt", "<00:00:02.400>", "<01:00:06.000>"),
+        ("ass", ",0:00:02.00,", ",1:00:05.60,"),
+        ("ttml", '"00:00:02.000"', '"01:00:05.600"'),
     ],
 )
 def test_clock_formats_start_at_zero_unless_told(format, zero, hour):

@@ -55,6 +55,12 @@ def test_text_from_other_tools_is_one_clean_line():
     assert loads(json.dumps({"words": words}), "x").text == "Hello a 1 b?"
 
 
+def test_other_tools_need_not_say_where_spaces_go_or_use_language_codes():
+    words = [{"text": text, "start": "0.5", "end": "1"} for text in ("今日", "は", "OK", "です", "。")]
+    transcript = loads(json.dumps({"language": "japanese", "words": words}), "x")
+    assert (transcript.text, transcript.language, transcript.words[0].start_ms) == ("今日は OK です。", "ja", 500)
+
+
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
@@ -68,6 +74,7 @@ def test_text_from_other_tools_is_one_clean_line():
         ({"words": [HELLO | {"start": -1}]}, '"start" must be a number'),
         ({"words": [HELLO | {"end": float("nan")}]}, '"end" must be a number'),
         ({"words": [HELLO | {"start": 2}]}, "before it starts"),
+        ({"words": [HELLO | {"start": 8, "end": 9}, HELLO]}, "Sort the words"),
         ({"words": [HELLO | {"confidence": 93}]}, "from 0 to 1"),
         ({"words": [], "language": 5}, '"language" must be text'),
         ({"words": [], "picture": {"width": 0, "height": 1}}, '"picture" needs'),

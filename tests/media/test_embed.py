@@ -85,12 +85,16 @@ def test_keeps_subtitles_timecode_chapters_and_title(ffmpeg, tmp_path):
 
 def test_keeps_attachments_and_carries_karaoke_in_matroska(ffmpeg, tmp_path):
     (tmp_path / "font.ttf").write_bytes(b"font")
-    attach = ("-attach", tmp_path / "font.ttf", "-metadata:s:t", "mimetype=font/ttf")
-    ffmpeg(*PICTURE, *attach, tmp_path / "talk.mkv")
+    attach = ("-attach", tmp_path / "font.ttf", "-metadata:s:t:0", "mimetype=font/ttf")
+    ffmpeg(*PICTURE, "-frames:v", 1, tmp_path / "art.png")
+    cover = ("-attach", tmp_path / "art.png", "-metadata:s:t:1", "mimetype=image/png")
+    ffmpeg(*PICTURE, *attach, *cover, tmp_path / "talk.mkv")
     output, notices = embed(tmp_path / "talk.mkv", karaoke=True)
     assert rb"{\kf40}" in packets(output, subtitles=0)[0][1]
     with av.open(str(output)) as container:
         assert (len(container.streams.attachments), notices) == (1, ())
+        art = container.streams.video[1]
+        assert (art.metadata["filename"], art.disposition) == ("art.png", av.stream.Disposition.attached_pic)
 
 
 @pytest.mark.parametrize("suffix", [".mp4", ".mkv"])

@@ -15,7 +15,7 @@ class Style:
 
     font: str = "Arial"
     bold: bool = False
-    size_percent: float = 6.0  # a line's height, of the picture's shorter side
+    size_percent: float = 6.5  # a line's height, of the picture's shorter side
     colour: str = "#FFFFFF"
     outline_colour: str = "#000000"
     outline_percent: float = 6.0  # of a line's height

@@ -16,6 +16,7 @@ from wordcue.model import Cue, join_words
 SHADOW_COLOUR = "#00000080"
 POP_SCALE = 1.12
 POP_GROWTH_COLUMNS = 0.45  # a long word grows less, to stay off its neighbours
+POP_SPACE_PERCENT = 145  # wider spaces give it room
 POP_RISE_MS = 60
 _PANEL_DEPTH, _BOX_DEPTH, _TEXT_DEPTH, _POP_DEPTH = range(4)
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
@@ -87,14 +88,17 @@ def _box(cue: Cue, style: Style, spans: list[Span]) -> list[Layer]:
 def _pop(cue: Cue, style: Style, spans: list[Span]) -> list[Layer]:
     """The line is centred, so a word that grows in a copy of it keeps its own centre."""
     visible, lit, rest = _visible(style), _fill(style.highlight_colour), r"\fscx100\fscy100"
-    pops = []
+    pops, texts, space = [], [], rf"{{\fscx{POP_SPACE_PERCENT}\fscy100}}"
     for word, (start_ms, end_ms) in zip(cue.words, spans, strict=True):
         percent = round(100 * min(POP_SCALE, 1 + POP_GROWTH_COLUMNS / max(width(word.text), 1)))
         rise = rf"\t({start_ms},{min(start_ms + POP_RISE_MS, end_ms)},\fscx{percent}\fscy{percent})"
         tag = rf"{lit}{rest}{rise}\t({end_ms},{end_ms},{rest}){_during((start_ms, end_ms), visible, _HIDDEN)}"
-        pops.append((f"{{{tag}}}", f"{{{rest}}}"))
-    text = Layer(_TEXT_DEPTH, _tagged(cue, [_during(span, _HIDDEN, visible) for span in spans]))
-    return [text, Layer(_POP_DEPTH, marked_lines(cue, escape_ass, pops))]
+        pops.append((f"{{{tag}}}", space))
+        texts.append((f"{{{rest}{_during((start_ms, end_ms), _HIDDEN, visible)}}}", space))
+    return [
+        Layer(depth, marked_lines(cue, escape_ass, marks))
+        for depth, marks in ((_TEXT_DEPTH, texts), (_POP_DEPTH, pops))
+    ]
 
 
 _HIGHLIGHTS = {"sweep": _sweep, "colour": _colour, "box": _box, "pop": _pop}

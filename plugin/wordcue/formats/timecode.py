@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
-from timecode import Timecode
+from timecode.timecode import Timecode
 
 from wordcue.errors import UsageError
 from wordcue.model import Cue, Picture
@@ -34,9 +34,8 @@ class Timeline:
 
     @property
     def start_ms(self) -> int:
-        """The start for formats without frames: its label read as a clock, so that 01:00:00:00 is one hour."""
-        hours, minutes, seconds, frames = map(int, self.start.split(":"))
-        return (hours * 3600 + minutes * 60 + seconds) * 1000 + round(frames * 1000 / self.rate)
+        """The start for formats without frames. At 23.976, 01:00:00:00 is an hour and 3.6 s."""
+        return round(self.start_frame * 1000 / self.rate)
 
     def frame_at(self, time_ms: int) -> int:
         per_second, scale = self.rate.numerator, self.rate.denominator * 1000

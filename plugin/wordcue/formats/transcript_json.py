@@ -2,14 +2,17 @@
 
 import json
 import re
+from dataclasses import replace
 from fractions import Fraction
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from wordcue.errors import WordcueError
+from wordcue.errors import UsageError, WordcueError
 from wordcue.files import read_text
 from wordcue.formats.document import Document
 from wordcue.formats.escapes import one_line
+from wordcue.languages import parse_language
 from wordcue.model import Picture, Transcript, Word
 
 VERSION = 1
@@ -17,6 +20,9 @@ LIMIT_MB = 200
 MAX_TIME_S = 1000 * 3600
 MAX_SIDE_PX = 65536
 MAX_FRAME_RATE = 100_000
+MAX_STEP_BACK_MS = 1000
+# Thai, Lao, Burmese, Khmer, kana, Han and their punctuation.
+_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3001-\u30ff\u3400-\u9fff\uff01-\uff9f]")
 _SHAPE = '{"words": [{"text": "Hello", "start": 0.5, "end": 0.9}]}'
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -72,12 +78,15 @@ def loads(text_or_bytes: str | bytes, name: str) -> Transcript:
             f"{name}: nested too deeply, or a number is too long. It should look like {_SHAPE}"
         ) from error
     version = data.get("version") if isinstance(data, dict) else None
-    if isinstance(version, int | float) and version > VERSION:
-        raise WordcueError(f"{name}: is version {version}, and this wordcue reads up to {VERSION}. Upgrade wordcue.")
+    if isinstance(version := _unquoted(version), int | float) and version > VERSION:
+        raise WordcueError(
+            f"{name}: is version {data['version']}, and this wordcue reads up to {VERSION}. Upgrade wordcue."
+        )
     if not isinstance(data, dict) or not isinstance(data.get("words"), list):
         raise WordcueError(f'{name}: has no list of "words". It should look like {_SHAPE}')
     try:
-        return _transcript(data)
+        transcript = _transcript(data)
+        return transcript if "backend" in data else _from_other_tool(transcript)
     except ValueError as error:
         raise WordcueError(f"{name}: {error}.") from error
 
@@ -96,10 +105,29 @@ def _transcript(data: dict[str, Any]) -> Transcript:
     )
 
 
+def _from_other_tool(transcript: Transcript) -> Transcript:
+    """Others don't say where spaces go, may name the language in full, and may list words in any order."""
+    words = list(transcript.words)
+    for index, (before, word) in enumerate(pairwise(transcript.words), 1):
+        if word.start_ms < before.start_ms - MAX_STEP_BACK_MS:
+            raise ValueError(
+                f"{word.text!r:.40} at {word.start_ms / 1000} s follows a later word. Sort the words by start"
+            )
+        if _UNSPACED.match(before.text[-1]) and _UNSPACED.match(word.text):
+            words[index] = replace(word, joined=True)
+    language = transcript.language
+    if language and not re.fullmatch(r"[a-zA-Z]{2}([-_]\w+)*", language):
+        try:
+            language = parse_language(language)
+        except UsageError:
+            language = None  # such as "auto"
+    return replace(transcript, words=tuple(words), language=language)
+
+
 def _optional(data: dict[str, Any], key: str, kind: type) -> Any:
     value = data.get(key)
     if value is not None and not isinstance(value, kind):
-        expected = {dict: "an object", list: "a list", str: "text"}[kind]
+        expected = "text" if kind is str else "a list" if kind is list else "an object"
         raise ValueError(f'"{key}" must be {expected}, not {value!r:.40}. Correct it or leave it out')
     return value
 
@@ -121,13 +149,13 @@ def _word(entry: Any) -> Word:
         raise ValueError(f'must be an object with "text", "start" and "end", not {entry!r:.40}')
     text = entry.get("text", entry.get("word"))  # Whisper's tools and OpenAI's API say "word"
     if not isinstance(text, str):
-        raise ValueError(f'"text" must be text in quotes, not {text!r:.40}')
+        raise ValueError('has no "text"' if text is None else f'"text" must be in quotes, not {text!r:.40}')
     if not text.isprintable():
         text = re.sub(" +", " ", one_line(text)).encode(errors="replace").decode()
     start_ms, end_ms = _time_ms(entry.get("start"), "start"), _time_ms(entry.get("end"), "end")
     if end_ms < start_ms:
         raise ValueError(f"ends at {entry['end']} s, before it starts at {entry['start']} s. Correct its times")
-    confidence = entry.get("confidence")
+    confidence = _unquoted(entry.get("confidence"))
     if confidence is None:
         confidence = 1.0
     elif type(confidence) not in (int, float) or not 0 <= confidence <= 1:
@@ -135,7 +163,12 @@ def _word(entry: Any) -> Word:
     return Word(text.strip(), start_ms, end_ms, confidence, entry.get("joined") is True, entry.get("ends_cue") is True)
 
 
-def _time_ms(seconds: Any, key: str) -> int:
+def _unquoted(value: Any) -> Any:
+    return float(value) if isinstance(value, str) and re.fullmatch(r"[0-9]+(\.[0-9]+)?", value) else value
+
+
+def _time_ms(value: Any, key: str) -> int:
+    seconds = _unquoted(value)
     if type(seconds) in (int, float) and 0 <= seconds <= MAX_TIME_S:
         time_ms: int = round(seconds * 1000)
         return time_ms

@@ -31,7 +31,10 @@ def _style_block(style: Style) -> str:
         rules.append("font-weight: bold")
     if style.has_background:
         rules.append(f"background-color: {style.background_colour}")
-    return f"STYLE\n::cue {{ {'; '.join(rules)}; }}\n::cue(c:past) {{ color: {style.highlight_colour}; }}"
+    return (
+        f"STYLE\n::cue {{ {'; '.join(rules)}; }}\n"
+        f"::cue(c:future) {{ color: {style.colour}; }}\n::cue(c:past) {{ color: {style.highlight_colour}; }}"
+    )
 
 
 def _karaoke_lines(cue: Cue, offset_ms: int) -> list[str]:

@@ -97,17 +97,16 @@ def burn(
         streams = [video.filter("ass", "captions.ass"), *(source[f"a:{index}"] for index in order)]
         job = ffmpeg.output(*streams, system_ffmpeg.url(draft), f=muxer, max_muxing_queue_size=9999, **options)
         report(0)
-        system_ffmpeg.run(program, job, folder, f"{output}: the captions can't be burned in", report)
+        system_ffmpeg.run(program, job.get_args(), folder, f"{output}: the captions can't be burned in", report)
         report(total_ms)
     return tuple(notices)
 
 
 def _canvas(picture: Picture) -> Picture:
     """Even sides, as the encoders need, and a steady frame rate."""
-    known = picture.frame_rate and picture.frame_rate <= MAX_FRAME_RATE
-    rate = standard_rate(picture.frame_rate) if known and picture.frame_rate else UNKNOWN_FRAME_RATE
+    rate = picture.frame_rate if picture.frame_rate and picture.frame_rate <= MAX_FRAME_RATE else UNKNOWN_FRAME_RATE
     width_px, height_px = (side + side % 2 for side in (picture.width_px, picture.height_px))
-    return Picture(width_px, height_px, rate * math.ceil(MIN_FRAME_RATE / rate), picture.timecode)
+    return Picture(width_px, height_px, standard_rate(rate * math.ceil(MIN_FRAME_RATE / rate)), picture.timecode)
 
 
 def _video(program: str, source: Node, container: InputContainer, canvas: Picture, notices: list[str]) -> Node:

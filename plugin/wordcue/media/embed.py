@@ -1,11 +1,14 @@
 """A copy of the media with the captions as a subtitle track. Nothing is encoded again."""
 
 import tempfile
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import count, islice
 from pathlib import Path
 
 import ffmpeg
-from av.stream import Stream
+from av.container import InputContainer
+from av.stream import Disposition, Stream
 
 from wordcue.captions.rules import base_language
 from wordcue.errors import WordcueError
@@ -49,30 +52,56 @@ def embed(document: Document, media: Path, output: Path, *, force: bool = False)
     format = KARAOKE_FORMATS[muxer] if document.karaoke else format
     transcript = replace(document.transcript, picture=probe(Source(media)).picture)
     text = FORMATS[format].write(replace(document, transcript=transcript, start_timecode=None))
-    with open_media(Source(media)) as container:
-        source = system_ffmpeg.media_input(media, container)
-        kept = [source[str(stream.index)] for stream in container.streams if _is_kept(stream, muxer, notices)]
-        place = len(container.streams.subtitles)
-    options = {"c": "copy", f"c:s:{place}": codec, "strict": "unofficial"} | _labels(transcript.language, muxer, place)
-    if muxer in ("mp4", "mov"):
-        options["movflags"] = "+faststart"
     with tempfile.TemporaryDirectory(prefix="wordcue-") as name, atomic_output(output, force=force) as draft:
         track = Path(name) / f"captions{FORMATS[format].suffix}"
         track.write_bytes(text.encode())
+        with open_media(Source(media)) as container:
+            source = system_ffmpeg.media_input(media, container)
+            covers = [stream for stream in container.streams.video if _is_cover(stream) and muxer == "matroska"]
+            streams = [each for each in container.streams if each not in covers and _is_kept(each, muxer, notices)]
+            kept = [source[str(stream.index)] for stream in streams]
+            place = sum(stream.type == "subtitle" for stream in streams)
+            attachments = _attach_covers(container, covers, track.parent)
+        options = {"c": "copy", f"c:s:{place}": codec} | _labels(transcript.language, muxer, place)
+        if muxer in ("mp4", "mov"):
+            options |= {"movflags": "+faststart", "strict": "unofficial"}  # the latter keeps Dolby Vision
         job = ffmpeg.output(*kept, ffmpeg.input(track.name)["0"], system_ffmpeg.url(draft), f=muxer, **options)
-        system_ffmpeg.run(program, job, track.parent, f"{output}: the captions can't be embedded")
+        *arguments, destination = job.get_args()
+        failure = f"{output}: the captions can't be embedded"
+        system_ffmpeg.run(program, [*arguments, *attachments, destination], track.parent, failure)
     return tuple(notices)
 
 
+def _is_cover(stream: Stream) -> bool:
+    return bool(stream.disposition & Disposition.attached_pic)
+
+
+def _attach_covers(container: InputContainer, covers: Sequence[Stream], folder: Path) -> list[str]:
+    """Matroska's cover art is an attachment. Copied as ffmpeg reads it, it would become a second video track."""
+    arguments = []
+    pictures = container.demux(covers)
+    for place, packet in zip(count(len(container.streams.attachments)), islice(pictures, len(covers))):
+        kind = "png" if bytes(packet).startswith(b"\x89PNG") else "jpeg"
+        tags = {"filename": "cover.png" if kind == "png" else "cover.jpg", "mimetype": f"image/{kind}"}
+        (folder / f"cover{place}").write_bytes(bytes(packet))
+        arguments += ["-attach", f"cover{place}"]
+        for key, default in tags.items():
+            arguments += [f"-metadata:s:t:{place}", f"{key}={packet.stream.metadata.get(key, default)}"]
+    return arguments
+
+
 def _is_kept(stream: Stream, muxer: str, notices: list[str]) -> bool:
-    if stream.type in ("video", "audio", "subtitle") or (stream.type == "attachment" and muxer == "matroska"):
+    if stream.type in ("video", "audio") or (stream.type == "attachment" and muxer == "matroska"):
+        return True
+    # Teletext, which only broadcast containers hold, is the subtitle that PyAV has no decoder for.
+    if stream.type == "subtitle" and (stream.codec_context or stream.container.format.name != "mpegts"):
         return True
     handler = stream.metadata.get("handler_name", "").strip()
     if handler.startswith("GoPro MET") and muxer in ("mp4", "mov"):
         return True
     # The muxer writes timecode and chapter tracks anew, from the metadata.
     if "timecode" not in stream.metadata and handler != "SubtitleHandler":
-        notices.append(f"Stream {stream.index} is {stream.type} that ffmpeg can't copy, so the new file lacks it.")
+        notices.append(f"Stream {stream.index} ({stream.type}) can't be copied, so the new file lacks it.")
     return False
 
 

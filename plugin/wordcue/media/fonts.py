@@ -26,9 +26,9 @@ def check_fonts(program: str, document: Document, media: Path, folder: Path) -> 
     specimen = Document(Transcript(words), (Cue(0, 1000, (words,)),), replace(document.style, size_percent=1))
     (folder / "specimen.ass").write_bytes(ass.write(specimen).encode())
     frame = ffmpeg.input("color=size=64x36:duration=0.04", f="lavfi").filter("ass", "specimen.ass")
-    log = run(program, frame.output("-", f="null"), folder, f"{media}: the captions can't be drawn")
+    log = run(program, frame.output("-", f="null").get_args(), folder, f"{media}: the captions can't be drawn")
     notices = []
-    if missing := {chr(int(code, 16)) for code in _NO_GLYPH.findall(log)} & set(filter(str.isprintable, text)):
+    if missing := {chr(int(code, 16)) for code in _NO_GLYPH.findall(log)} & set(text):
         listed = " ".join(sorted(missing)[:MAX_LISTED]) + (" …" if len(missing) > MAX_LISTED else "")
         if 2 * sum(character in missing for character in text) > len(text):
             raise WordcueError(f"{media}: no font on this machine has the captions' letters ({listed}). {_HINT}")

@@ -58,10 +58,10 @@ def media_input(media: Path, container: InputContainer) -> Node:
     return ffmpeg.input(url(media), itsoffset=f"{float(offset_s):.6f}", protocol_whitelist="file", fflags="+genpts")
 
 
-def run(program: str, job: Node, folder: Path, failure: str, on_time: Callable[[int], None] | None = None) -> str:
-    """Run a job in `folder`, reporting the milliseconds written. Returns the start of ffmpeg's log."""
+def run(program: str, job: list[str], folder: Path, failure: str, on_time: Callable[[int], None] | None = None) -> str:
+    """Run ffmpeg in `folder`, reporting the milliseconds written. Returns the start of its log."""
     options = ["-nostdin", "-y", "-hide_banner", "-nostats", "-loglevel", "level+info", "-progress", "pipe:1"]
-    command = [program, *options, *ffmpeg.get_args(job)]
+    command = [program, *options, *job]
     with tempfile.TemporaryFile() as log_file:
         with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, stderr=log_file) as process:
             try:
