@@ -1,10 +1,13 @@
 """All that is to be done to one file, and where the results go: what commands, batches and clusters pass around."""
 
+import glob
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from wordcue import cache as transcripts
 from wordcue.api import render
 from wordcue.captions.presets import load_preset
 from wordcue.errors import UsageError, WordcueError
@@ -12,7 +15,7 @@ from wordcue.files import check_writable, write_text
 from wordcue.formats import FORMATS, format_named, format_of
 from wordcue.formats.timecode import check_start_timecode
 from wordcue.media.source import Source
-from wordcue.model import OnProgress
+from wordcue.model import OnProgress, Transcript
 from wordcue.result import Captions
 
 if TYPE_CHECKING:
@@ -44,6 +47,8 @@ class Delivery:
     burn: bool = False
     embed: bool = False
     force: bool = False
+    keep_existing: bool = False  # without `force`: make only the outputs that are missing, instead of failing
+    stem: str | None = None  # in place of the input's, where two inputs share one
 
     def __post_init__(self) -> None:
         for name in self.formats:
@@ -56,7 +61,7 @@ class Delivery:
     def paths(self, named_after: Path, media: Path | None, language: str | None) -> dict[str, Path]:
         """Each output by its format, or by "burn" or "embed"."""
         folder = self.folder or named_after.parent
-        stem = named_after.stem
+        stem = self.stem or named_after.stem
         if self.language_suffix and not stem.endswith(tag := f".{language or UNKNOWN_LANGUAGE}"):
             stem += tag
         formats = [name.lower() for name in self.formats] or ([] if self.burn or self.embed else ["srt"])
@@ -70,6 +75,9 @@ class Delivery:
             paths = {name: self.output} | {kind: paths[kind] for kind in ("burn", "embed") if kind in paths}
         return paths
 
+    def is_kept(self, path: Path) -> bool:
+        return self.keep_existing and not self.force and path != STDOUT and os.path.isfile(path)  # noqa: PTH113
+
     def check(self, named_after: Path, media: Path | None, language: str | None) -> None:
         """Fail now for anything that would stop `deliver`."""
         paths = self.paths(named_after, media, language)
@@ -81,7 +89,7 @@ class Delivery:
                     f"{self.folder}: can't be made ({error.strerror}). Choose another folder."
                 ) from error
         for path in paths.values():
-            if path != STDOUT:
+            if path != STDOUT and not self.is_kept(path):
                 if media and path.exists() and path.samefile(media):
                     raise UsageError(f"{path}: is the media itself, which is never replaced. Choose another name.")
                 check_writable(path, force=self.force)
@@ -94,7 +102,8 @@ class Delivery:
     def deliver(
         self, captions: Captions, named_after: Path, media: Path | None, on_progress: OnProgress | None
     ) -> Done:
-        paths = self.paths(named_after, media, captions.transcript.language)
+        wanted = self.paths(named_after, media, captions.transcript.language)
+        paths = {kind: path for kind, path in wanted.items() if not self.is_kept(path)}
         # Every text is made before any is written, so that one that can't be leaves nothing behind.
         texts = {
             path: captions.text(kind, karaoke=self.karaoke, start_timecode=self.start_timecode)
@@ -105,9 +114,12 @@ class Delivery:
         for path, text in texts.items():
             write_text(path, text, force=self.force)
         notices = captions.transcript.notices
-        if media and self.embed:
+        notices += tuple(
+            f"{path} was there already, and is kept." for kind, path in wanted.items() if kind not in paths
+        )
+        if media and "embed" in paths:
             notices += captions.embed(media, paths["embed"], force=self.force, karaoke=self.karaoke)
-        if media and self.burn:
+        if media and "burn" in paths:
             notices += captions.burn(
                 media, paths["burn"], force=self.force, karaoke=self.karaoke, on_progress=on_progress
             )
@@ -126,7 +138,8 @@ class Delivery:
         if media is None:
             raise UsageError("--burn and --embed need the video. Give it with --media.")
         wanted = (("burn", self.burn, burned_path), ("embed", self.embed, embedded_path))
-        return {kind: folder / name(media).name for kind, asked, name in wanted if asked}
+        named = media.with_name(self.stem + media.suffix) if self.stem else media
+        return {kind: folder / name(named).name for kind, asked, name in wanted if asked}
 
     def _check_media(self, media: Path, paths: Mapping[str, Path]) -> None:
         if self.burn:
@@ -170,13 +183,28 @@ class Job:
     def outputs(self, media: Path, language: str | None = None) -> list[Path]:
         return list(self.delivery.paths(media, media, language or self._known_language()).values())
 
-    def finished(self, media: Path) -> bool:
-        return all(path != STDOUT and path.exists() for path in self.outputs(media, self._earlier_language(media)))
+    def check(self) -> None:
+        """Fail now for a mistake that would stop every file."""
+        load_preset(self.preset, overrides=self.overrides)
+        self._known_language()
+        if self.glossary:
+            from wordcue.backends.glossary import read_glossary
+
+            read_glossary(self.glossary)
+
+    def finished(self, media: Path, transcriber: "Transcriber") -> bool:
+        """Whether every output is there, and is to be kept."""
+        Source(media).check_exists()
+        return all(map(self.delivery.is_kept, self.outputs(media, self._language_in_names(media, transcriber))))
 
     def run(self, media: Path, transcriber: "Transcriber", on_progress: OnProgress | None = None) -> Done:
         load_preset(self.preset, overrides=self.overrides)
         Source(media).check_exists()
-        self.delivery.check(media, media, self._known_language() or self._earlier_language(media))
+        self.delivery.check(media, media, self._language_in_names(media, transcriber))
+        return self.delivery.deliver(self.captions(media, transcriber, on_progress), media, media, on_progress)
+
+    def captions(self, media: Path, transcriber: "Transcriber", on_progress: OnProgress | None = None) -> Captions:
+        """The captions alone, with nothing delivered."""
         transcript = transcriber.transcribe(
             media,
             language=self.language,
@@ -188,7 +216,9 @@ class Job:
             cache=self.cache,
             on_progress=on_progress,
         )
-        captions = render(
+        if entry := self._language_entry(media):
+            transcripts.store(entry, Transcript((), transcript.language))
+        return render(
             transcript,
             preset=self.preset,
             overrides=self.overrides,
@@ -196,7 +226,6 @@ class Job:
             cache=self.cache,
             on_progress=on_progress,
         )
-        return self.delivery.deliver(captions, media, media, on_progress)
 
     def _known_language(self) -> str | None:
         if self.translate or not self.language:
@@ -205,13 +234,28 @@ class Job:
 
         return parse_language(self.language)
 
-    def _earlier_language(self, media: Path) -> str | None:
-        """The language that names this file's outputs, going by the cache where it must be detected."""
-        if known := self._known_language():
-            return known
-        if not self.delivery.language_suffix or not self.cache:
-            return None
-        from wordcue.cache import MediaCache
+    def _language_in_names(self, media: Path, transcriber: "Transcriber") -> str | None:
+        """Beside a film.de.srt, only the spoken language tells our own output from a downloaded translation."""
+        if not self._is_named_by_speech or self.delivery.force or not self._has_tagged_outputs(media):
+            return self._known_language()
+        entry = self._language_entry(media)
+        remembered = transcripts.load(entry) if entry else None
+        if remembered is None:
+            remembered = Transcript((), transcriber.detect_language(media, audio_track=self.audio_track))
+            if entry:
+                transcripts.store(entry, remembered)
+        return remembered.language
 
-        transcript = MediaCache(Source(media)).latest()
-        return transcript.language if transcript else None
+    @property
+    def _is_named_by_speech(self) -> bool:
+        return self.delivery.language_suffix and not self.delivery.output and not self._known_language()
+
+    def _has_tagged_outputs(self, media: Path) -> bool:
+        first = self.outputs(media)[0]
+        stem, tag, suffix = first.name.rpartition(f".{UNKNOWN_LANGUAGE}.")
+        return bool(tag) and any(first.parent.glob(f"{glob.escape(stem)}.*.{glob.escape(suffix)}"))
+
+    def _language_entry(self, media: Path) -> Path | None:
+        if not (self.cache and self._is_named_by_speech):
+            return None
+        return transcripts.MediaCache(Source(media)).path(("language", self.audio_track), ".language")
