@@ -31,7 +31,7 @@ from wordcue.media.level import even_out
 from wordcue.model import ignore_progress
 from wordcue.speech.windows import speech_windows
 
-# Of an average neuron's share in its block's output. At 0.05 the encoder strays further from float32 than int8 takes it.
+# Of an average neuron's share in its block's output. At 0.05 the encoder strays further than in plain int8.
 IDLE_SHARE = 0.015
 KEPT_MULTIPLE = 32  # the int8 kernels' width
 RECORDED_KINDS = ("read", "meetings", "telephone", "noisy")
