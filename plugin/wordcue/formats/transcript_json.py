@@ -23,6 +23,7 @@ MAX_FRAME_RATE = 100_000
 MAX_STEP_BACK_MS = 1000
 # Thai, Lao, Burmese, Khmer, kana, Han and their punctuation.
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3001-\u30ff\u3400-\u9fff\uff01-\uff9f]")
+_NUMBERS = (float, int)  # compared exactly, as a bool is an int too
 _SHAPE = '{"words": [{"text": "Hello", "start": 0.5, "end": 0.9}]}'
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -158,7 +159,7 @@ def _word(entry: Any) -> Word:
     confidence = _unquoted(entry.get("confidence"))
     if confidence is None:
         confidence = 1.0
-    elif type(confidence) not in (int, float) or not 0 <= confidence <= 1:
+    elif type(confidence) not in _NUMBERS or not 0 <= confidence <= 1:
         raise ValueError(f'"confidence" must be a number from 0 to 1, not {confidence!r:.40}')
     return Word(text.strip(), start_ms, end_ms, confidence, entry.get("joined") is True, entry.get("ends_cue") is True)
 
@@ -168,8 +169,8 @@ def _unquoted(value: Any) -> Any:
 
 
 def _time_ms(value: Any, key: str) -> int:
-    seconds = _unquoted(value)
-    if type(seconds) in (int, float) and 0 <= seconds <= MAX_TIME_S:
+    seconds = value if type(value) is float else _unquoted(value)
+    if type(seconds) in _NUMBERS and 0 <= seconds <= MAX_TIME_S:
         time_ms: int = round(seconds * 1000)
         return time_ms
     if seconds is None:
