@@ -19,6 +19,7 @@ from wordcue.words import split_words
 LIMIT_MB = 5  # about 90 hours of speech
 CAPTION_SUFFIXES = (".srt", ".vtt", ".ass", ".ssa")
 DOCUMENT_SUFFIXES = (".doc", ".docx", ".odt", ".pages", ".pdf", ".rtf")
+_CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\ufeff]")
 _CUE_TIMES = re.compile(r"^[ \t]*[\d:]+[,.]\d+[ \t]*-->", re.MULTILINE)
 
 MAX_MISSED_WORDS = 3  # that the recogniser may have lost from a sentence, though there is no time for them
@@ -58,7 +59,7 @@ def read_script(path: Path) -> Script:
 
         lines = [_unwrap(cue.text) for cue in read_cues(path)]
     else:
-        lines = text.splitlines()
+        lines = [_CONTROLS.sub("", line) for line in text.splitlines()]
     if not any(char.isalnum() for line in lines for char in line):
         raise WordcueError(f"{path}: has no words. Put the spoken text in it, or leave out --script.")
     return Script(str(path), tuple(" ".join(line.split()) for line in lines if line.strip()))

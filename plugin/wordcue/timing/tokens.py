@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -23,6 +24,7 @@ _NUMBER = r"\d{1,3}(?:[,. ]\d{3})+(?!\d)|\d+"
 _PART = re.compile(rf"([$€£¥₹]?)({_NUMBER})|([{_SYMBOLS}])|([^\d{_SYMBOLS}]+)")
 _UNIT = re.compile(rf"[{UNSPACED}]|[^ {UNSPACED}]+")
 _CLOSERS = "\"'”’»)]」』） "
+_LONGEST_WORD = 200  # characters that count
 _YEARS = range(1100, 2100)
 _LONGEST_NUMBER = 12  # digits; a longer one is read out digit by digit
 
@@ -65,7 +67,7 @@ def fold(text: str) -> str:
 @lru_cache(maxsize=1 << 16)
 def _keys(text: str, language: str | None) -> tuple[tuple[str, bool], ...]:
     keys = []
-    for currency, digits, symbol, rest in _PART.findall(_plain(text)):
+    for currency, digits, symbol, rest in _PART.findall(_plain(text[:_LONGEST_WORD])):
         if digits:
             keys += [(key, True) for key in _units(_plain(_spell(digits, language)))]
         if currency or symbol:  # "$5" is said "five dollars"
@@ -95,8 +97,10 @@ def _spell(written: str, language: str | None) -> str:
     digits = re.sub(r"\D", "", written)
     if len(digits) > _LONGEST_NUMBER or int(digits[0]) == 0:
         return " ".join(speller.format_number(int(digit)).text for digit in digits)
-    is_year = digits == written and int(digits) in _YEARS
-    return speller.format_number(int(digits), FormatPurpose.YEAR if is_year else FormatPurpose.CARDINAL).text
+    if digits == written and int(digits) in _YEARS:
+        with suppress(ValueError):  # the language has no rules for years
+            return speller.format_number(int(digits), FormatPurpose.YEAR).text
+    return speller.format_number(int(digits)).text
 
 
 @lru_cache

@@ -18,7 +18,7 @@ HOPELESS = -45.0  # no bonus makes up for it
 def with_terms(terms: Sequence[str], decoder: Decoder, frames: Floats, tokens: Sequence[Token]) -> list[Token]:
     """The greedy `tokens`, with glossary terms where the audio bears them out."""
     tokenizer = tokenizer_of(tuple(decoder.shape.pieces))
-    numbers = [tokenizer.token_to_id(token.piece) for token in tokens]
+    numbers = [decoder.shape.pieces.index(token.piece) for token in tokens]
     lattice = Lattice(decoder, frames, tokens, numbers)
     swaps = favour_terms(terms, tokenizer, numbers, [log(token.probability) for token in tokens], lattice.score)
     result = list(tokens)
