@@ -28,7 +28,7 @@ def check(
     precision_ms: int = 1,
 ) -> list[Breach]:
     """Every breach, in the cues' order. `precision_ms` is the step in which their file states times."""
-    frames = Frames(rules, frame_rate or _likely_rate(cues, precision_ms), shots_ms)
+    frames = Frames(rules, frame_rate if frame_rate or shots_ms else _likely_rate(cues, precision_ms), shots_ms)
     gap_ms = frames.gap / frames.per_ms
     # Without the video, a gap that would be closed at any rate counts as closed.
     closed_ms = gap_ms if frame_rate else max(gap_ms, 1000 * rules.min_gap_frames / SLOWEST_GRID)

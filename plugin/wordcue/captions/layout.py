@@ -17,7 +17,7 @@ Number = TypeVar("Number", bound=np.generic)
 
 NEEDLESS_LINE = 10.0  # one line, if it fits
 THIRD_LINE = 1.0
-EVENEST = -1.0  # for the most even split, which settles near ties of sense
+EVENEST = -1.25  # for the most even split, which settles near ties of sense
 IMBALANCE_SHARES = (-1, -0.4, -0.2, 0, 0.2, 0.45, 1)  # a line less the one above; a longer lower line reads better
 IMBALANCE_COSTS = (5.0, 2.0, 0.55, 0.0, 0.35, 1.8, 4.2)
 # The published captions stop short of two full lines. A fuller cue is chosen when it saves a poor break.

@@ -34,7 +34,9 @@ def unspaced_joints(words: Sequence[Word], language: str | None) -> Iterator[tup
         if first and _is_unspaced(words[first - 1].text[-1]) and _is_unspaced(run[0][0]):
             yield first, FORBIDDEN if run[0][0] in NO_LINE_START else AT_SPACE, False
         if len(run) > 1:
-            phrase_ends = set(accumulate(len(phrase.text) for phrase in split_words("".join(run), language)))
+            phrase_ends = set(
+                accumulate(len(phrase.text.replace(" ", "")) for phrase in split_words("".join(run), language))
+            )
             for index, place in enumerate(accumulate(len(text.replace(" ", "")) for text in run[:-1]), 1):
                 cost = _joint(run[index - 1], run[index], between_phrases=place in phrase_ends)
                 yield first + index, cost, cost >= IN_PHRASE

@@ -67,15 +67,17 @@ def load_preset(
         by_language = {code.lower(): limits for code, limits in table.get("languages", {}).items()}
         try:
             Style(**style)
-            for limits in ({}, *by_language.values()):  # a slip for one language shows at once, whatever is spoken
+            Rules(**rules)
+            for limits in by_language.values():  # a slip for one language shows at once, whatever is spoken
                 Rules(**rules | limits)
         except ValueError as error:
             raise WordcueError(f"{file}: {error}.") from error
         for code in dict.fromkeys([base_language(language), (language or "").lower()]):
             rules |= by_language.get(code, {})
     _check_keys(overrides, RULE_KEYS, "The overrides")
+    rules.update(overrides)
     try:
-        final = Rules(**rules | dict(overrides))
+        final = Rules(**rules)
     except ValueError as error:
         raise UsageError(f"{error}.") from error
     return Preset(path.stem, final, Style(**style), karaoke, chain[-1][1].get("description", ""))

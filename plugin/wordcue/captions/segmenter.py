@@ -21,8 +21,8 @@ from wordcue.model import Cue, Transcript, Word
 BLOCK_WORDS = 2048
 
 # Costs, in the units of the learned ones.
-PER_CUE = -0.8
-PER_LINE = 0.3
+PER_CUE = -1.1
+PER_LINE = 0.45
 PAUSE_MS = (80, 300, 1000)
 PAUSE_COSTS = (0.0, -2.0, -6.0)  # for a cue break; a line break gets a share
 PAUSE_LINE_SHARE = 0.3
@@ -39,7 +39,7 @@ def segment(transcript: Transcript, rules: Rules) -> tuple[Cue, ...]:
     words = single_words(transcript.words, transcript.language, rules.max_line_length)
     if not words:
         return ()
-    frames = Frames(rules, transcript.picture and transcript.picture.frame_rate, transcript.shots_ms)
+    frames = Frames(rules, transcript.picture.frame_rate if transcript.picture else None, transcript.shots_ms)
     search = _Search(words, transcript, rules, frames)
     chosen = search.best_cues()
     spoken = search.spoken([places[0] for places in chosen], [places[-1] for places in chosen])
@@ -128,7 +128,8 @@ class _Search:
         closes[-1] = False
         stays_until = np.maximum.accumulate(np.where(closes, self.deadlines[1:], self.ends))
         last = np.minimum(last, np.searchsorted(stays_until, self.ins + frames.max_duration, "right"))
-        return np.maximum(last - places, 1)
+        reach: Integers = np.maximum(last - places, 1)
+        return reach
 
     def _cut_costs(self) -> np.ndarray:
         """A cue break at a cut is welcome, unless it parts the text from the speech."""

@@ -16,7 +16,7 @@ from wordcue.model import Word
 
 # Costs are in the learned model's units: one more makes a break e times less likely.
 NEVER = 400.0
-NEW_SPEAKER = -20.0
+NEW_SPEAKER = -30.0
 # Both halves of a line break stay in sight, so it matters less than a cue break.
 LINE_SHARE = 0.2
 LINE_RANGE = (-8, 8)
@@ -29,7 +29,7 @@ WORDS_PER_STOP = 120  # with fewer marks than this, the text counts as unpunctua
 LEANS_FORWARD = {
     "title": 20.0,
     "determiner": 5.0,
-    "clitic": 5.0,
+    "clitic": 8.0,
     "preposition": 3.0,
     "conjunction": 3.5,
     "subject": 3.0,
@@ -42,7 +42,7 @@ LEANS_FORWARD = {
     "owner": 2.5,
     "abbreviation": 1.0,
 }
-LEANS_BACK = {"enclitic": 5.0, "object": 1.0, "particle": 1.0}
+LEANS_BACK = {"enclitic": 8.0, "object": 1.0, "particle": 1.0}
 SENTENCE_OPENERS = frozenset(["determiner", "pointer", "conjunction", "subordinator", "preposition", "adverb"])
 NOUNS = ("word", "noun", "plural", "name", "unit")
 PAIRS = {
@@ -76,7 +76,7 @@ def read_sense(words: Sequence[Word], language: str | None) -> Sense:
     learned = weights.break_costs(tokens if base_language(language) == "en" else without_open_classes(tokens))
     bonds = np.array([*map(_bond, [EDGE, *tokens], tokens, tokens[1:]), 0], np.float32)
     counts = np.array([token.kind != "mark" for token in tokens])
-    cue_break = learned + BOND_ACROSS_CUES * np.where(bonds == NEW_SPEAKER, 0, bonds)
+    cue_break = learned + BOND_ACROSS_CUES * np.maximum(bonds, CAPITAL_STARTS)
     line_break = LINE_SHARE * np.clip(learned, *LINE_RANGE) + BOND_ACROSS_LINES * bonds
     for index, cost, in_phrase in unspaced_joints(words, language):
         cue_break[index - 1] += cost

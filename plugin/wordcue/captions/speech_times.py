@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from wordcue.captions.layout import Integers
-from wordcue.captions.spreading import spread
 from wordcue.captions.rules import width
+from wordcue.captions.spreading import spread
 from wordcue.model import Word
 
 PILED_WORD_MS = 250

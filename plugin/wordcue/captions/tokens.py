@@ -12,6 +12,7 @@ from typing import NamedTuple
 from wordcue.captions.rules import base_language
 
 FOLDER = Path(__file__).parent / "words"
+LONGEST_ENDING = 4
 MIN_STEM = 3  # letters before an ending, so that "red" is no past tense
 
 SAMPLE_WORDS = 2000
@@ -21,7 +22,7 @@ ENGLISH_SHARE = 0.03
 STOPS = frozenset(".!?…。！？｡؟۔।॥։።။។")
 COMMAS = frozenset(",;:—–、，；：､،؛")
 # Classes whose words may be part of a name when capitalised.
-OPEN_KINDS = frozenset("word noun plural verb verbs gerund past adjective owner unit".split())  # noqa: SIM905
+OPEN_KINDS = frozenset(["word", "noun", "plural", "verb", "verbs", "gerund", "past", "adjective", "owner"])
 INITIALS = re.compile(r"(?:[^\W\d]{1,2}\.-?)+[^\W\d]")
 
 
@@ -36,7 +37,7 @@ class Token(NamedTuple):
 @dataclass(frozen=True)
 class WordList:
     kinds: dict[str, str] = field(default_factory=dict)
-    endings: tuple[tuple[str, str], ...] = ()  # the longest first
+    endings: dict[str, str] = field(default_factory=dict)
     capitalises_nouns: bool = False
     dotted_ordinals: bool = False
 
@@ -49,9 +50,8 @@ def word_list(language: str | None) -> WordList:
     table = tomllib.loads(path.read_text("utf-8"))
     classes = [(kind, words.split()) for kind, words in table.items() if isinstance(words, str)]
     kinds = {word: kind for kind, words in reversed(classes) for word in words}
-    endings = [(ending, kind) for kind, text in table.get("endings", {}).items() for ending in text.split()]
-    endings.sort(key=lambda pair: -len(pair[0]))
-    return WordList(kinds, tuple(endings), table.get("capitalises_nouns", False), table.get("dotted_ordinals", False))
+    endings = {ending: kind for kind, text in table.get("endings", {}).items() for ending in text.split()}
+    return WordList(kinds, endings, table.get("capitalises_nouns", False), table.get("dotted_ordinals", False))
 
 
 def looks_english(texts: Sequence[str]) -> bool:
@@ -79,7 +79,7 @@ def _describe(text: str, words: WordList) -> Token:
     capital = core[:1].isupper()
     kind = _kind(word, words) if core else "mark"
     if capital and kind in OPEN_KINDS:
-        kind = "noun" if words.capitalises_nouns and kind != "unit" else kind if kind == "unit" else "name"
+        kind = "noun" if words.capitalises_nouns else "name"
     if not core and (unicodedata.category(text[0]) in ("Ps", "Pi") or text[0] in "¿¡"):
         return Token("", kind, "(", "", False)
     opener = "" if not lead else "-" if lead[0] in "-–—>" and not core[0].isdigit() else "(" if _opens(lead) else ""
@@ -88,10 +88,9 @@ def _describe(text: str, words: WordList) -> Token:
 
 def _peel(text: str) -> tuple[str, str, str]:
     """The marks before a word, the word, and the marks after it."""
-    inside = [index for index, character in enumerate(text) if unicodedata.category(character)[0] in "LNM"]
-    if not inside:
-        return "", "", text
-    return text[: inside[0]], text[inside[0] : inside[-1] + 1], text[inside[-1] + 1 :]
+    marks = "".join(character for character in set(text) if unicodedata.category(character)[0] not in "LNM")
+    lead, core, trail = text.partition(text.strip(marks) or text)
+    return (lead, core, trail) if core.strip(marks) else ("", "", text)
 
 
 def _opens(lead: str) -> bool:
@@ -113,8 +112,8 @@ def _kind(word: str, words: WordList) -> str:
         return kind
     if word[0].isdigit():
         return "number"
-    for ending, kind in words.endings:
-        if word.endswith(ending) and len(word) - len(ending) >= MIN_STEM:
+    for length in range(min(len(word) - MIN_STEM, LONGEST_ENDING), 0, -1):
+        if kind := words.endings.get(word[-length:]):
             stems = (word[:-1], word[:-2]) if word.endswith("es") else (word[:-1],)
             return "verbs" if kind == "plural" and "verb" in map(words.kinds.get, stems) else kind
     elided, apostrophe, rest = word.partition("'")
@@ -134,8 +133,6 @@ def _ends_sentence(text: str, token: Token, following: Token, words: WordList, c
         initials = (len(token.word) == 1 and token.capital) or INITIALS.fullmatch(token.word)
         ordinal = words.dotted_ordinals and token.word.isdigit() and len(token.word) <= 2
         if initials or ordinal or token.kind == "abbreviation":  # "in the U.S. They", but not "the U.S. Army"
-            return following.capital and following.kind != "name" and following.kind not in OPEN_KINDS
-        if token.capital and len(token.word) <= 3 and following.word[:1].isdigit():  # "No. 5"
-            return False
-        return True
+            return following.capital and following.kind not in ("name", "noun", "title", "unit")
+        return not (token.capital and len(token.word) <= 3 and following.word[:1].isdigit())  # "No. 5"
     return not (cased and following.word[:1].islower() and not following.capital)  # '"Why?" she asked'

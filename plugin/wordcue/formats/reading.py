@@ -29,7 +29,9 @@ _LOOSE_TIMING = re.compile(rf"\s*{_LOOSE_TIME}\s*[-–—]{{1,3}} ?>\s*{_LOOSE_T
 _MEANT_AS_TIMING = re.compile(r"\s*-?\d[\d:,.]{0,20}:[^>]{0,40}->|[^>]{0,40}-->\s*\d+:\d")
 _VTT_SIGNATURE = re.compile(r"\s*WEBVTT", re.IGNORECASE)
 _VTT_NOT_TEXT = re.compile(r"NOTE\b|STYLE\b|REGION\b", re.IGNORECASE)
-_VTT_MARKUP = re.compile(r"<rt\b[^<>]*>[^<]*|<[^>]*>?")  # a ruby's reading stands above the line
+_VTT_TAG = re.compile(r"<(/?)([^\s.>]*)[^>]*>?")
+_VTT_SPANS = ("c", "i", "b", "u", "v", "lang", "ruby")
+_DEEPEST_SPAN = 32
 _SRT_MARKUP = re.compile(
     r"</?(?:[ibus]|em|strong|ruby|rt|c(?:\.[^<>\s]*)?|(?:font|span|v|lang)(?:\s[^<>]*)?|[\d:]+\.\d{3})>"
     r"|\{\\[^{}]*\}|\{/?[ibu]\}",
@@ -142,7 +144,7 @@ def _srt_events(lines: list[str], flaws: list[Flaw]) -> list[_Event]:
         n for n, line in enumerate(lines) if ">" in line and (_LOOSE_TIMING.match(line) or _MEANT_AS_TIMING.match(line))
     ]
     numbered = bool(heads) and "".join(lines[: heads[0]]).strip()[-1:].isdigit()
-    events = []
+    events: list[_Event] = []
     for head, following in pairwise([*heads, len(lines)]):
         rows = lines[head + 1 : following]
         filled = [n for n, row in enumerate(rows) if row.strip()]
@@ -171,7 +173,7 @@ def _vtt_events(lines: list[str], flaws: list[Flaw]) -> list[_Event]:
         if 2 * len(loose) > len(arrows):
             timing_of = _LOOSE_TIMING.match
             flaws.append(Flaw(loose[0] + 1, 0, "browsers skip every cue, as times must be like 00:01:02.500", False))
-    events = []
+    events: list[_Event] = []
     for head, following in pairwise([*arrows, len(lines)]):
         rows = lines[head + 1 : following]
         if timing := timing_of(lines[head]):
@@ -198,12 +200,26 @@ def _stray_text(rows: list[str], first: int, *, before_cue: bool) -> int | None:
 
 
 def _vtt_text(written: str) -> str:
-    return "".join(map(html.unescape, _VTT_MARKUP.split(written)))
+    """Without the readings of ruby, which stand above the line."""
+    first, *parts = _VTT_TAG.split(written)
+    shown = [first]
+    spans = [""]
+    for closes, name, text in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+        if not closes:
+            if (name in _VTT_SPANS or (name, spans[-1]) == ("rt", "ruby")) and len(spans) < _DEEPEST_SPAN:
+                spans.append(name)
+        elif name and name == spans[-1]:
+            spans.pop()
+        elif (name, spans[-1]) == ("ruby", "rt"):
+            del spans[-2:]
+        if "rt" not in spans:
+            shown.append(text)
+    return "".join(map(html.unescape, shown))
 
 
 def _ass_events(lines: list[str], flaws: list[Flaw]) -> list[_Event]:
     columns = _ASS_COLUMNS
-    events = []
+    events: list[_Event] = []
     for number, line in enumerate(lines, 1):
         kind, _, rest = line.partition(":")
         kind = kind.strip().lower()

@@ -11,8 +11,9 @@ WIDTH_PX, HEIGHT_PX = 64, 36
 BLOCK_PX = (18, 16)  # rows, columns
 SEARCH_PX = (4, 6)
 NOISE = 3.0  # in grey levels; less contrast than this is a flat area
-REPEAT = 0.6  # a mean change under this is the same picture again, as in animation or a raised frame rate
+REPEAT = 1.0  # a mean change under this is the same picture again, as in animation or a raised frame rate
 CHANGE = 6.0  # a mean change under this is no cut
+PEAK = 1.08  # nor is one under this many times the changes either side
 FLAT_CHANGE = 20.0
 LEAST_AREA = 0.25  # of the picture; a smaller change is a title or an inset
 CUT = 0.25  # how much more unlike two frames are than the pairs either side of them
@@ -48,7 +49,7 @@ def unlikeness(before: Pixels, after: Pixels) -> float:
         np.pad(after - after.mean(), [(reach, reach) for reach in SEARCH_PX], "edge"),
         [side + 2 * reach for side, reach in zip(BLOCK_PX, SEARCH_PX, strict=True)],
     )[:: BLOCK_PX[0], :: BLOCK_PX[1]]
-    shifted = sliding_window_view(areas, BLOCK_PX, axis=(2, 3)).reshape(len(blocks), -1, size)  # type: ignore[call-overload]
+    shifted = sliding_window_view(areas, BLOCK_PX, axis=(2, 3)).reshape(len(blocks), -1, size)
     floor = NOISE**2 * size
     spread_before = (blocks**2).sum(axis=1)
     spread_after = np.maximum(np.einsum("bsp,bsp->bs", shifted, shifted) - shifted.sum(axis=2) ** 2 / size, 0)
@@ -67,10 +68,13 @@ def _blocks(plane: Pixels) -> Pixels:
 def cuts_in(thumbnails: Iterable[Thumbnail]) -> Iterator[int]:
     """The time of each frame that starts a new shot, in a run of neighbouring frames."""
     recent: list[Thumbnail] = []  # from a flash's length before the frame being judged to as long after it
-    changes: list[float] = []  # each frame's unlikeness to the one before
+    changes: list[float] = []  # each frame's mean difference from the one before
     judged = 1
-    for thumbnail in _without_repeats(thumbnails):
-        changes.append(unlikeness(recent[-1].pixels, thumbnail.pixels) if recent else 0.0)
+    for thumbnail in thumbnails:
+        change = float(np.abs(thumbnail.pixels - recent[-1].pixels).max(axis=0).mean()) if recent else 0.0
+        if recent and change < REPEAT and 0 <= thumbnail.time_ms - recent[-1].time_ms < HELD_MS:
+            continue
+        changes.append(change)
         recent.append(thumbnail)
         while judged < len(recent) and recent[judged].time_ms + FLASH_MS < thumbnail.time_ms:
             if _is_cut(recent, changes, judged):
@@ -82,20 +86,13 @@ def cuts_in(thumbnails: Iterable[Thumbnail]) -> Iterator[int]:
     yield from (recent[index].time_ms for index in range(judged, len(recent)) if _is_cut(recent, changes, index))
 
 
-def _without_repeats(thumbnails: Iterable[Thumbnail]) -> Iterator[Thumbnail]:
-    last = None
-    for thumbnail in thumbnails:
-        is_soon = last is not None and 0 <= thumbnail.time_ms - last.time_ms < HELD_MS
-        if last is None or not is_soon or np.abs(thumbnail.pixels[0] - last.pixels[0]).mean() >= REPEAT:
-            yield (last := thumbnail)
-
-
 def _is_cut(frames: list[Thumbnail], changes: list[float], index: int) -> bool:
-    change, time_ms = changes[index], frames[index].time_ms
-    if change < CUT:
+    time_ms = frames[index].time_ms
+    near = [n for n in (index - 1, index + 1) if 0 < n < len(frames) and abs(frames[n].time_ms - time_ms) < FLASH_MS]
+    if changes[index] < max(CHANGE, PEAK * sum(changes[n] for n in near) / 2):
         return False
-    near = [n for n in (index - 1, index + 1) if n < len(frames) and abs(frames[n].time_ms - time_ms) < FLASH_MS]
-    if change - max((changes[n] for n in near), default=0) < CUT:
+    change = unlikeness(frames[index - 1].pixels, frames[index].pixels)
+    if change < CUT or any(change - unlikeness(frames[n - 1].pixels, frames[n].pixels) < CUT for n in near):
         return False
     # After a flash, or something that passes the lens, the same picture comes back.
     before, after = frames[index - 1], frames[index]

@@ -67,7 +67,7 @@ class _Video:
         small = self._scaler.reformat(frame, 2 * WIDTH_PX, 2 * HEIGHT_PX, "yuv444p", interpolation="POINT", threads=1)
         samples = small.to_ndarray().astype(np.float32)
         rows = samples[:, ::2] + samples[:, 1::2]
-        return Thumbnail(time_ms, (rows[:, :, ::2] + rows[:, :, 1::2]) / 4)
+        return Thumbnail(time_ms, np.divide(rows[:, :, ::2] + rows[:, :, 1::2], 4, dtype=np.float32))
 
 
 @contextmanager
@@ -85,7 +85,8 @@ def _open_video(source: Source) -> Iterator[_Video]:
 def _survey(video: _Video, on_progress: OnProgress) -> Packets | None:
     """The packets, with only the keyframes decoded. None where every frame must be decoded anyway."""
     video.decoder.thread_type = "SLICE"
-    times_ms, sizes, keys, changes = [], [], [], []
+    keys: list[int] = []
+    times_ms, sizes, changes = [], [], []
     last = None
     for index, packet in enumerate(video.packets()):
         if packet.pts is None or (index == PACKETS_TO_JUDGE and len(keys) > MOST_KEYFRAMES * index):

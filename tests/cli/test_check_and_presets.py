@@ -1,0 +1,104 @@
+import json
+import tomllib
+
+import pytest
+from click.testing import CliRunner
+
+import wordcue
+from wordcue.captions.presets import load_preset, preset_names
+from wordcue.model import Transcript, Word
+from wordcue_cli.main import main
+
+CLEAN = "1\n00:00:01,000 --> 00:00:03,000\nAll is well here, and the day is long.\n"
+FAULTY = CLEAN + "\n2\n00:00:02,500 --> 00:00:02,900\nOh.\n"
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, text in {"clean.srt": CLEAN, "clean.fr.srt": CLEAN, "faulty.srt": FAULTY}.items():
+        (tmp_path / name).write_text(text)
+    return lambda *args: CliRunner().invoke(main, list(map(str, args)), catch_exceptions=False)
+
+
+def test_a_clean_file_passes(run):
+    result = run("check", "clean.srt")
+
+    assert (result.exit_code, result.stdout) == (0, "clean.srt: no breaches in 1 cue (preset default, language en).\n")
+
+
+def test_breaches_are_listed_then_summed(run):
+    result = run("check", "faulty.srt")
+
+    assert result.exit_code == 1
+    assert result.stdout.splitlines() == [
+        "cue 2    00:00:02.500  min-duration   shown for 0.400 s; the minimum is 0.833 s",
+        "cue 2    00:00:02.500  overlap        overlaps cue 1 by 400 ms",
+        "faulty.srt: 2 breaches in 2 cues (preset default, language en): 1 min-duration, 1 overlap.",
+    ]
+
+
+def test_json_has_a_line_for_each_file_that_can_be_read(run):
+    result = run("check", "--json", "missing.srt", "faulty.srt", "clean.srt")
+    faulty, clean = map(json.loads, result.stdout.splitlines())
+
+    assert result.exit_code == 1
+    assert "missing.srt" in result.stderr
+    assert faulty["breaches"][1] == {"cue": 2, "time": 2.5, "rule": "overlap", "message": "overlaps cue 1 by 400 ms"}
+    assert (faulty["summary"], clean["breaches"]) == ({"min-duration": 1, "overlap": 1}, [])
+
+
+def test_the_language_and_the_options_set_the_limits(run):
+    assert run("check", "--preset", "netflix", "clean.srt").exit_code == 0
+    assert "the limit is 17" in run("check", "--preset", "netflix", "clean.fr.srt").stdout
+    assert run("check", "--preset", "netflix", "--language", "English", "clean.fr.srt").exit_code == 0
+    assert "the limit is 1.5 s" in run("check", "--max-duration", "1.5", "clean.srt").stdout
+
+
+@pytest.mark.parametrize("options", [["--max-lines", "0"], ["--min-duration", "nan"], ["--shot-changes"]])
+def test_impossible_options_are_wrong_usage(run, options):
+    assert run("check", "clean.srt", *options).exit_code == 2
+
+
+def test_an_unreadable_cue_is_a_breach(run, tmp_path):
+    (tmp_path / "typo.srt").write_text(FAULTY.replace("00:00:02,500", "00:00:02;x"))
+
+    assert "syntax         line 6" in run("check", "typo.srt").stdout
+
+
+def test_media_adds_the_shot_rules(run, ffmpeg):
+    sources = "testsrc2=s=160x90:r=25:d=1.2[a];smptebars=s=160x90:r=25:d=3[b];[a][b]concat"
+    ffmpeg("-filter_complex", sources, "film.mp4")
+
+    assert "starts 200 ms before the cut at 0:01.2" in run("check", "clean.srt", "--media", "film.mp4").stdout
+    assert run("check", "clean.srt", "--media", "film.mp4", "--no-shot-changes").exit_code == 0
+
+
+@pytest.mark.parametrize("preset", preset_names())
+def test_our_captions_of_a_real_reading_pass_in_each_format(run, shared, tmp_path, preset):
+    rows = (shared / "speech" / "ljspeech" / "LJ001-0001-0032.words.tsv").read_text().splitlines()
+    words = [row.split("\t") for row in rows if row[0].isdigit()]
+    transcript = Transcript(
+        tuple(Word(text, round(1000 * float(a)), round(1000 * float(b))) for a, b, text in words), "en"
+    )
+    captions = wordcue.render(transcript, preset=preset)
+    assert len(captions.cues) > 50
+
+    for suffix in ("srt", "vtt", "ass"):
+        captions.save(tmp_path / f"ours.{suffix}")
+        report = json.loads(run("check", f"ours.{suffix}", "--preset", preset, "--json").stdout)
+
+        assert report["cues"] == len(captions.cues)
+        assert set(report["summary"]) <= {"reading-speed"}
+
+
+def test_presets_are_listed_and_shown(run):
+    assert [line.split()[0] for line in run("presets").stdout.splitlines()] == preset_names()
+    assert tomllib.loads(run("presets", "netflix").stdout)["extends"] == "default"
+    assert run("presets", "nonesuch").exit_code == 2
+
+
+def test_a_resolved_preset_is_itself_a_preset(run, tmp_path):
+    (tmp_path / "copy.toml").write_text(run("presets", "netflix", "--language", "ja").stdout)
+
+    assert load_preset("copy.toml").rules == load_preset("netflix", language="ja").rules
