@@ -33,12 +33,13 @@ class Transcriber:
         self._name = backend.lower()
         self._setup = Setup(str(model) if model else None, device.lower(), dict(options), self._report_loading)
         self._lock = threading.Lock()
-        self._loaded: tuple[Backend, ThreadPoolExecutor] | None = None
+        self._backend: Backend | None = None
+        self._pools: dict[int, ThreadPoolExecutor] = {}  # by size, shared between jobs
         self._job = threading.local()
 
     def load(self, on_progress: OnProgress | None = None) -> None:
         """Get ready now, so that the first job doesn't wait."""
-        self._load(on_progress)
+        self._load(Hints(), on_progress or ignore_progress)
 
     def transcribe(
         self,
@@ -53,7 +54,7 @@ class Transcriber:
         cache: bool = True,
         on_progress: OnProgress | None = None,
     ) -> Transcript:
-        """`glossary` is a file or the terms themselves. With `cache`, a finished or interrupted job isn't done again."""
+        """`glossary` is a file or the terms. With `cache`, a finished or interrupted job isn't done again."""
         source = Source.of(media)
         terms = read_glossary(Path(glossary)) if isinstance(glossary, str | Path) else tuple(glossary)
         hints = Hints(parse_language(language) if language else None, terms, translate)
@@ -80,11 +81,16 @@ class Transcriber:
             transcripts.store(entry, transcript, replacing=journal)
         return transcript
 
-    def detect_language(self, media: str | Path | Source, *, audio_track: int | str | None = None) -> str | None:
-        """None when there is no speech."""
-        from wordcue.speech.language import detect_language
+    def detect_language(
+        self, media: str | Path | Source, *, audio_track: int | str | None = None, on_progress: OnProgress | None = None
+    ) -> str | None:
+        """None when there is no speech, or the backend can't tell."""
+        from wordcue.media.probe import probe
+        from wordcue.speech.language import Survey
 
-        return detect_language(Source.of(media), audio_track, ignore_progress)
+        source, report = Source.of(media), on_progress or ignore_progress
+        duration_ms = probe(source).duration_ms
+        return Survey(self._load(Hints(), report), source, audio_track, duration_ms, report).language()
 
     def _listen(
         self, source: Source, track: int | str | None, hints: Hints, journal: Path | None, on_progress: OnProgress
@@ -94,14 +100,18 @@ class Transcriber:
         from wordcue.media.level import even_out
         from wordcue.media.probe import choose_track, probe
         from wordcue.speech.journal import Journal
+        from wordcue.speech.language import Survey
         from wordcue.speech.listener import Stitcher, hear_in_order
         from wordcue.speech.repair import Passage, hear
         from wordcue.speech.windows import Window, speech_windows
 
         info = probe(source)
         choose_track(source, info.tracks, track)
-        backend, pool = self._load(on_progress)
-        backend.check(hints)
+        backend = self._load(hints, on_progress)
+        sizes = _main_backend(backend, hints)
+        pool = self._pools.setdefault(sizes.parallel_windows, ThreadPoolExecutor(sizes.parallel_windows, "wordcue"))
+        survey = Survey(backend, source, track, info.duration_ms, ignore_progress)
+        hints = replace(hints, main_language=survey.second_opinion(hints))
         damage: list[str] = []
         stitcher = Stitcher()
         sample_count = done_ms = 0
@@ -120,9 +130,9 @@ class Transcriber:
             self._job.on_progress = on_progress  # a backend may fetch another model midway
             return hear(backend, window, hints)
 
-        windows = speech_windows(counted_audio(), backend.max_window_ms)
+        windows = speech_windows(counted_audio(), sizes.max_window_ms, sizes.min_window_ms)
         work = Journal(journal, hear_window).hear if journal else hear_window
-        for window, passage in hear_in_order(windows, work, pool, 2 * backend.parallel_windows, report):
+        for window, passage in hear_in_order(windows, work, pool, 2 * sizes.parallel_windows, report):
             done_ms = window.hand_over_ms
             report(stitcher.add(window, passage))
         heard = stitcher.transcript(sample_count // SAMPLES_PER_MS)
@@ -135,13 +145,12 @@ class Transcriber:
             notices=(*damage, *heard.notices),
         )
 
-    def _load(self, on_progress: OnProgress | None) -> tuple[Backend, ThreadPoolExecutor]:
+    def _load(self, hints: Hints, on_progress: OnProgress) -> Backend:
+        self._job.on_progress = on_progress
         with self._lock:
-            if self._loaded is None:
-                self._job.on_progress = on_progress or ignore_progress
-                backend = load_backend(self._name, self._setup)
-                self._loaded = backend, ThreadPoolExecutor(backend.parallel_windows, "wordcue")
-            return self._loaded
+            self._backend = self._backend or load_backend(self._name, self._setup)
+        self._backend.check(hints)
+        return self._backend
 
     def _report_loading(self, progress: Progress) -> None:
         getattr(self._job, "on_progress", ignore_progress)(progress)
@@ -150,6 +159,12 @@ class Transcriber:
         setup = self._setup
         options = sorted((name, model_identity(value)) for name, value in setup.options.items())
         return self._name, setup.model and model_identity(setup.model), setup.device, options
+
+
+def _main_backend(backend: Backend, hints: Hints) -> Backend:
+    from wordcue.backends.auto import AutoBackend
+
+    return backend.main_backend(hints) if isinstance(backend, AutoBackend) else backend
 
 
 def _read_script(path: str | Path | None, keep_lines: bool, translate: bool) -> "Script | None":

@@ -36,6 +36,8 @@ class Hints:
     # Turns the roughly timed words heard in a window into the script's words for that stretch,
     # so that a backend can give those, not its own, their exact times.
     respell: Callable[[Sequence[Word]], Sequence[Word]] | None = None
+    # With no `language`: that of the media as a whole, to settle a close call. The first call costs a window's work.
+    main_language: Callable[[], str | None] = field(default=lambda: None, repr=False, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -65,9 +65,10 @@ class Stitcher:
         self._unheard_ms += [(a, b) for a, b in passage.unheard_ms if taken_ms <= (a + b) // 2 < window.hand_over_ms]
         self._notices |= dict.fromkeys(passage.notices)
         spoken_ms = sum(word.end_ms - word.start_ms for word in words)
-        for tally, name in ((self._languages, passage.language), (self._backends, passage.backend)):
-            if name and spoken_ms:
-                tally[name] += spoken_ms
+        if spoken_ms and passage.language:
+            self._languages[passage.language] += spoken_ms
+        if spoken_ms and passage.backend:
+            self._backends.update(dict.fromkeys(passage.backend.split(" and "), spoken_ms))
         return tuple(words)
 
     def transcript(self, duration_ms: int) -> Transcript:

@@ -35,6 +35,7 @@ def hear(backend: Backend, window: Window, hints: Hints) -> Passage:
     length_ms = len(audio) // SAMPLES_PER_MS
     heard = backend.recognise(audio, hints)
     words = list(heard.words)
+    hints = replace(hints, language=hints.language or heard.language)  # a scrap of speech can't tell its own
     # A translation has no word for each sound.
     for before_ms, after_ms, trim_ms in () if hints.translate else FRAMINGS_MS:
         for start_ms, end_ms in skipped(window, words, SKIPPED_MS):

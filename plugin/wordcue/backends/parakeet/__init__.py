@@ -1,38 +1,90 @@
 """NVIDIA's Parakeet TDT: the fast path, for 25 European languages."""
 
-from wordcue.backends.parakeet.decoding import decode, spell
-from wordcue.backends.parakeet.network import OnnxNetwork
-from wordcue.backends.parakeet.shape import MAX_WINDOW_MS
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from wordcue.backends.devices import load_on
+from wordcue.backends.parakeet.alphabets import InAlphabet, slipped_from
+from wordcue.backends.parakeet.decoding import Decoder, decode, spell
+from wordcue.backends.parakeet.network import Encoded, OnnxNetwork
+from wordcue.backends.parakeet.shape import FRAME_MS, MAX_WINDOW_MS
+from wordcue.backends.parakeet.text_language import LANGUAGES, read_language
 from wordcue.backends.parakeet.timing import Timer
-from wordcue.backends.protocol import Audio, Heard, Hints, Setup
+from wordcue.backends.protocol import SAMPLES_PER_MS, Audio, Heard, Hints, Setup
 from wordcue.errors import UsageError
+from wordcue.languages import language_name
+from wordcue.model import Word
 
 DEFAULT_MODEL = "nvidia/parakeet-tdt-0.6b-v3"
-LANGUAGES = frozenset("bg cs da de el en es et fi fr hr hu it lt lv mt nl pl pt ro ru sk sl sv uk".split())  # noqa: SIM905
+
+
+class Network(Decoder, Protocol):
+    @property
+    def parallel_windows(self) -> int: ...
+
+    def encode(self, audio: Audio, layers: Sequence[int] = ()) -> Encoded: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """Parakeet's own words and rough times, before a script or the boundary head has touched them."""
+
+    words: Sequence[Word]
+    audio: Audio
+    encoded: Encoded | None
 
 
 class ParakeetBackend:
     max_window_ms = MAX_WINDOW_MS
+    min_window_ms = 12_000
 
     def __init__(self, setup: Setup) -> None:
-        self._network = OnnxNetwork(setup.model or DEFAULT_MODEL, setup.on_progress)
+        model = setup.model or DEFAULT_MODEL
+
+        def on_gpu(device: str) -> Network:
+            from wordcue.backends.parakeet.torch_network import TorchNetwork
+
+            return TorchNetwork(model, device, setup.on_progress)
+
+        if setup.options:
+            raise UsageError(f"Parakeet has no option '{min(setup.options)}'. Leave it out, or leave out --backend.")
+        self._network, self._notices = load_on(setup.device, on_gpu, lambda: OnnxNetwork(model, setup.on_progress))
         self._timer = Timer(self._network.shape)
-        self._is_default = setup.model in (None, DEFAULT_MODEL)
+        self._is_default = model == DEFAULT_MODEL
         self.parallel_windows = self._network.parallel_windows
 
     def check(self, hints: Hints) -> None:
         if hints.translate:
             raise UsageError("Parakeet can't translate. Use --backend whisper.")
-        if self._is_default and hints.language not in (None, *LANGUAGES):
-            raise UsageError(f"Parakeet doesn't know the language '{hints.language}'. Use --backend whisper.")
+        if self._is_default and hints.language and hints.language not in LANGUAGES:
+            raise UsageError(f"Parakeet doesn't know {language_name(hints.language)}. Use --backend whisper.")
 
     def recognise(self, audio: Audio, hints: Hints) -> Heard:
+        return self.finish(self.draft(audio, hints), hints)
+
+    def draft(self, audio: Audio, hints: Hints) -> Draft:
+        if len(audio) < FRAME_MS * SAMPLES_PER_MS or not audio.any():
+            return Draft((), audio, None)
         encoded = self._network.encode(audio, self._timer.layers)
-        tokens = decode(self._network, encoded.frames)
-        if hints.glossary:
+        words = self._decode(encoded, hints.language, hints.glossary)
+        if not hints.language and (language := slipped_from(words)):
+            words = self._decode(encoded, language, hints.glossary)
+        return Draft(words, audio, encoded)
+
+    def finish(self, draft: Draft, hints: Hints) -> Heard:
+        if draft.encoded is None:
+            return Heard((), notices=self._notices)
+        timed = self._timer.time(
+            hints.respell(draft.words) if hints.respell else draft.words, draft.audio, draft.encoded
+        )
+        return Heard(tuple(timed), hints.language or read_language(draft.words).language, notices=self._notices)
+
+    def _decode(self, encoded: Encoded, language: str | None, glossary: Sequence[str]) -> list[Word]:
+        decoder: Decoder = InAlphabet(self._network, language) if language in LANGUAGES else self._network
+        tokens = decode(decoder, encoded.frames)
+        if glossary:
             from wordcue.backends.parakeet.terms import with_terms
 
-            tokens = with_terms(hints.glossary, self._network, encoded.frames, tokens)
-        words = spell(tokens)
-        timed = self._timer.time(hints.respell(words) if hints.respell else words, audio, encoded)
-        return Heard(tuple(timed))
+            tokens = with_terms(glossary, self._network, encoded.frames, tokens)
+        return spell(tokens)

@@ -1,8 +1,10 @@
 """Choosing and loading the model and head for a job."""
 
 import threading
+from dataclasses import replace
 from pathlib import Path
 
+from wordcue.backends.devices import load_on
 from wordcue.backends.protocol import Audio, Heard, Hints, Setup
 from wordcue.backends.runtime import share_cores
 from wordcue.backends.whisper.head_files import check_fits, read_head, shipped_head
@@ -18,14 +20,22 @@ TRANSLATING_MODEL = "openai/whisper-medium"
 OPTIONS = ("head", "vocab")
 
 
-def load_network(model: str, setup: Setup) -> Network:
-    return OnnxNetwork(model, setup.on_progress)
+def load_network(model: str, setup: Setup) -> tuple[Network, tuple[str, ...]]:
+    """With a notice if a GPU had to be given up."""
+
+    def on_gpu(device: str) -> Network:
+        from wordcue.backends.whisper.torch_network import TorchNetwork
+
+        return TorchNetwork(model, device, setup.on_progress)
+
+    return load_on(setup.device, on_gpu, lambda: OnnxNetwork(model, setup.on_progress))
 
 
 class WhisperBackend:
     """With no model named, the task decides which to fetch, so loading waits for the first `check` or `recognise`."""
 
     max_window_ms = WINDOW_MS
+    min_window_ms = 25_000  # a window costs the same whatever its length
 
     def __init__(self, setup: Setup) -> None:
         if unknown := sorted(setup.options.keys() - OPTIONS):
@@ -36,10 +46,11 @@ class WhisperBackend:
         self._given_head = read_head(self._head_path, vocab) if self._head_path else None
         self._setup = setup
         self._loaded: dict[str, Recogniser] = {}
+        self._notices: tuple[str, ...] = ()
         self._lock = threading.Lock()
         self.parallel_windows = share_cores()[0]
         if setup.model:
-            self.parallel_windows = self._load(setup.model).network.parallel_windows
+            self._load(setup.model)
 
     def check(self, hints: Hints) -> None:
         model = self._model_for(hints)
@@ -53,7 +64,8 @@ class WhisperBackend:
             )
 
     def recognise(self, audio: Audio, hints: Hints) -> Heard:
-        return self._load(self._model_for(hints)).recognise(audio, hints)
+        heard = self._load(self._model_for(hints)).recognise(audio, hints)
+        return replace(heard, notices=self._notices + heard.notices)
 
     def _model_for(self, hints: Hints) -> str:
         return self._setup.model or (TRANSLATING_MODEL if hints.translate else DEFAULT_MODEL)
@@ -61,7 +73,8 @@ class WhisperBackend:
     def _load(self, model: str) -> Recogniser:
         with self._lock:
             if model not in self._loaded:
-                network = load_network(model, self._setup)
+                network, self._notices = load_network(model, self._setup)
+                self.parallel_windows = network.parallel_windows
                 if self._given_head and self._head_path:
                     check_fits(self._given_head, self._head_path, network.shape, model)
                 self._loaded[model] = Recogniser(network, self._given_head or shipped_head(network.shape))

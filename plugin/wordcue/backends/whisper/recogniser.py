@@ -10,6 +10,7 @@ from wordcue.backends.protocol import SAMPLES_PER_MS, Audio, Heard, Hints
 from wordcue.backends.whisper.attention import time_by_attention
 from wordcue.backends.whisper.decoding import Draft, Listening
 from wordcue.backends.whisper.head import Head
+from wordcue.backends.whisper.language import choose_language
 from wordcue.backends.whisper.network import Network
 from wordcue.backends.whisper.phrases import time_by_phrase
 from wordcue.backends.whisper.timing import Timer
@@ -30,7 +31,7 @@ class Recogniser:
         if len(audio) < SAMPLES_PER_MS or not audio.any():
             return Heard(())
         listening = Listening(self.network, audio)
-        language = hints.language or self.network.shape.language or _likeliest(listening.languages())
+        language = hints.language or self.network.shape.language or choose_language(listening.languages(), hints.main_language)
         hints = replace(hints, language=language)
         # Asked to translate English, Whisper does worse than when it just writes it down.
         translate = hints.translate and language != "en"
@@ -85,7 +86,3 @@ class Recogniser:
         if attention is None:
             return given
         return time_by_attention(given, self._vocabulary.locate(given, tokens), attention, duration_ms)
-
-
-def _likeliest(probabilities: dict[str, float]) -> str:
-    return max(probabilities, key=probabilities.__getitem__)

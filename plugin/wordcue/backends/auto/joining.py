@@ -1,0 +1,50 @@
+"""Hearing parts of a window apart, and putting their words back together."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from wordcue.backends.auto.doubt import Stretch
+from wordcue.backends.auto.screen import cut
+from wordcue.backends.protocol import Audio, Backend, Heard, Hints
+from wordcue.timing.order import in_order
+
+SHORTEST_REST_MS = 200
+
+
+def hear_stretches(backend: Backend, audio: Audio, stretches: Sequence[Stretch], hints: Hints) -> Heard:
+    """In one pass over them all, end to end, since Whisper costs as much for a second as for thirty."""
+    heard = backend.recognise(np.concatenate([cut(audio, stretch) for stretch in stretches]), hints)
+    words, from_ms = [], 0
+    for stretch in stretches:
+        spliced, shift_ms = Stretch(from_ms, from_ms + stretch.length_ms), stretch.start_ms - from_ms
+        words += [
+            replace(
+                word,
+                start_ms=max(word.start_ms + shift_ms, stretch.start_ms),
+                end_ms=min(word.end_ms + shift_ms, stretch.end_ms),
+            )
+            for word in filter(spliced.holds, heard.words)
+        ]
+        from_ms = spliced.end_ms
+    return replace(heard, words=tuple(words))
+
+
+def rest_of(stretches: Sequence[Stretch], length_ms: int) -> Iterator[Stretch]:
+    ends_ms, starts_ms = [0, *(each.end_ms for each in stretches)], [*(each.start_ms for each in stretches), length_ms]
+    return (Stretch(a, b) for a, b in zip(ends_ms, starts_ms, strict=True) if b - a >= SHORTEST_REST_MS)
+
+
+def join(parts: Sequence[Heard], length_ms: int) -> Heard:
+    spoken_ms: Counter[str | None] = Counter()
+    for part in parts:
+        spoken_ms[part.language] += sum(word.end_ms - word.start_ms for word in part.words)
+    words = sorted((word for part in parts for word in part.words), key=lambda word: word.start_ms)
+    return Heard(
+        tuple(in_order(words, length_ms)),
+        next((language for language, _ in spoken_ms.most_common() if language), None),
+        " and ".join(sorted({part.backend for part in parts if part.backend and part.words})) or None,
+        tuple(notice for part in parts for notice in part.notices),
+    )

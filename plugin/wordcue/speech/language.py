@@ -1,0 +1,73 @@
+"""The main language of a piece of media, from speech at several places in it."""
+
+import threading
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from wordcue.backends.protocol import SAMPLES_PER_MS, Audio, Backend, Hints
+from wordcue.media.audio import read_audio
+from wordcue.media.level import even_out
+from wordcue.media.source import Source
+from wordcue.model import OnProgress, Progress
+from wordcue.speech.windows import speech_windows
+
+PLACES = (0.15, 0.4, 0.65, 0.9)  # clear of the titles
+LONGEST_SURVEY_MS = 20 * 60_000  # the audio is decoded as far as the last place
+STAGE = "Detecting the language"
+
+
+class Survey:
+    """Has the backend hear one window of samples, once, when the first thread asks."""
+
+    def __init__(
+        self,
+        backend: Backend,
+        source: Source,
+        track: int | str | None,
+        duration_ms: int | None,
+        on_progress: OnProgress,
+    ) -> None:
+        self._backend, self._source, self._track, self._on_progress = backend, source, track, on_progress
+        self._length_ms = min(duration_ms or LONGEST_SURVEY_MS, LONGEST_SURVEY_MS)
+        self._found: list[str | None] = []
+        self._lock = threading.Lock()
+
+    def language(self, hints: Hints = Hints()) -> str | None:  # noqa: B008
+        """None when there is no speech."""
+        with self._lock:
+            if not self._found:
+                audio = self._speech()
+                self._found.append(self._backend.recognise(audio, hints).language if len(audio) else None)
+            return self._found[0]
+
+    def second_opinion(self, hints: Hints) -> Callable[[], str | None]:
+        """For `Hints.main_language`. Media that fits one window has nothing more to tell."""
+        return lambda: None if self._is_short else self.language(Hints(translate=hints.translate))
+
+    @property
+    def _is_short(self) -> bool:
+        return self._length_ms <= self._backend.max_window_ms
+
+    def _speech(self) -> Audio:
+        places_ms = [] if self._is_short else [int(place * self._length_ms) for place in PLACES]
+        samples = list(self._samples(places_ms)) or list(self._samples([0]))
+        return np.concatenate([np.zeros(0, np.float32), *samples])
+
+    def _samples(self, places_ms: list[int]) -> Iterator[Audio]:
+        """The first speech after each place. Music has none, so it is passed over."""
+        read_ms = 0
+
+        def after(place_ms: int) -> Iterator[Audio]:
+            nonlocal read_ms
+            for chunk in chunks:
+                read_ms += len(chunk) // SAMPLES_PER_MS
+                self._on_progress(Progress(STAGE, min(read_ms, self._length_ms), self._length_ms))
+                if read_ms >= place_ms:
+                    yield chunk
+
+        chunks = read_audio(self._source, self._track)
+        for place_ms in places_ms:
+            sample_ms = self._backend.max_window_ms // len(places_ms)
+            if window := next(speech_windows(even_out(after(place_ms)), max(sample_ms, 5000), sample_ms // 2), None):
+                yield window.audio[: sample_ms * SAMPLES_PER_MS]
