@@ -52,6 +52,12 @@ def test_an_invented_sentence_does_not_take_the_place_of_a_missing_one():
     assert (result.text, times(result.words), len(result.notices)) == (heard.text, times(heard.words), 2)
 
 
+def test_short_words_in_common_do_not_make_one_sentence_another():
+    heard = said(f"{FIRST} The Thinker is a famous sculpture. {THIRD}")
+    result = apply_script(heard, script(f"{FIRST} The cartoon features a muskrat and a tadpole. {THIRD}"))
+    assert (result.text, len(result.notices)) == (heard.text, 2)
+
+
 def test_a_sentence_that_begins_like_the_next_is_left_out_whole():
     opening = "We choose to go to the moon because"
     heard = said(f"{FIRST} {opening} it is hard. {THIRD}")
@@ -117,6 +123,12 @@ def test_a_skipped_clause_is_left_out_but_a_misheard_one_is_not():
     assert apply_script(with_a_hole, script(whole.text)).text == whole.text
 
 
+def test_garbled_words_are_not_captioned_twice():
+    heard = said(f"The ferry leaves for you know my cup fizz. {SECOND}")
+    result = apply_script(heard, script(f"The ferry leaves for Llanfair Pwll Gwyngyll. {SECOND}"))
+    assert (result.text, result.notices) == (f"The ferry leaves for Llanfair Pwll Gwyngyll. {SECOND}", ())
+
+
 def test_a_stumble_is_dropped_and_reported_but_a_short_sentence_stays():
     heard = said(f"The ferry leaves um the harbour at dawn. Thank you. {SECOND}")
     result = apply_script(heard, script(f"{FIRST} {SECOND}"))
@@ -133,6 +145,7 @@ def test_a_stumble_is_dropped_and_reported_but_a_short_sentence_stays():
             "今日は天気が良いので、公園に行きます。43,000円でした。",
         ),
         ("zh", "我們明天早上去北京看長城然後坐火車回家。", "我们明天早上去北京看长城，然后坐火车回家。"),
+        ("zh", "該指位員工可以居住在西亞圖禍落山雞", "该职位员工可以居住在西雅图或洛杉矶"),
         ("th", "วันนี้อากาศดีมากเราจะไปสวนสาธารนะกัน", "วันนี้อากาศดีมาก เราจะไปสวนสาธารณะกัน"),
         ("hi", "आज मौसम बहुत अच्छा हे और हम बाजार जाएंगे", "आज मौसम बहुत अच्छा है और हम बाज़ार जाएँगे।"),
         ("ar", "ذهب الولد الى المدرسه صباحا", "ذَهَبَ الوَلَدُ إلى المدرسة صباحًا."),
@@ -192,8 +205,8 @@ def test_reports_are_few_however_many_the_differences():
 
 def test_a_window_gets_only_its_own_part_of_the_script():
     respell = respeller(script(f"{FIRST} {SECOND} {THIRD}"), "en")
-    window = said("harbor at don the captain never once been").words
-    assert join_words(respell(window)) == "harbour at dawn. The captain has never once been"
+    window = said("leaves the harbor at don the captain never once been").words
+    assert join_words(respell(window)) == "leaves the harbour at dawn. The captain has never once been"
 
 
 @pytest.mark.parametrize("text", ["", "Yes.", "Something else entirely was said at the time."])

@@ -1,9 +1,6 @@
-"""Matching someone's text to timed words. Scripts and corrected captions both stand on this.
+"""Matching someone's text to timed words. Scripts and corrected captions both stand on this."""
 
-Long runs of equal tokens are taken as they are. Between them, a small dynamic program weighs pairing tokens that look
-alike against leaving out a passage, which is cheapest between sentences.
-"""
-
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, groupby, pairwise
@@ -12,17 +9,16 @@ from typing import NamedTuple
 from rapidfuzz.distance.Indel import normalized_similarity
 
 from wordcue.model import Word
-from wordcue.timing.anchors import AnchorFinder, Near, Run, follow_links
+from wordcue.timing.alignment import Link, link_tokens, pair_score, seam_at
+from wordcue.timing.anchors import AnchorFinder
 from wordcue.timing.tokens import BETWEEN_WORDS, INSIDE_WORD, SENTENCE_END, Token, tokenise
 
 MIN_AGREEMENT = 0.3  # below this, the text is for other speech
-UNLIKE_SCORE = -0.4  # for pairing two tokens; equal ones score up to 1
-NEAR_BONUS = 0.3
-LONE_COST = 0.55  # of one token that the other side lacks
-EDGE_COST = 0.6  # of each end of a longer passage, less SEAM_DISCOUNT for a sentence end on each side
-SEAM_DISCOUNT = 0.2
-REACH = 70  # tokens from an anchor; where none is this near, the texts have nothing in common
+MIN_SENTENCE_AGREEMENT = 0.25
+FEWEST_LETTERS_TO_JUDGE = 16  # a shorter sentence may be a name that was misheard
+CHANCE_LETTERS = 2  # so that one lucky letter doesn't carry a very short text
 MAX_FRAGMENTS = 2  # more tokens that can be part of a misheard one; twice as many for a number
+MAX_MISSED_WORDS = 3  # of a sentence, that a recogniser may lose or garble beyond recognition
 CLOSE_SIMILARITY = 0.75
 
 
@@ -57,6 +53,10 @@ class Matcher:
         self._language = language
         self._tokens = tokenise(written, language)
         self._letters = sum(len(token.key) for token in self._tokens)
+        self._sentences = list(accumulate(token.seam == SENTENCE_END for token in self._tokens))
+        self._sentence_letters: Counter[int] = Counter()
+        for sentence, token in zip(self._sentences, self._tokens, strict=True):
+            self._sentence_letters[sentence] += 0 if token.loose else len(token.key)
         self._anchors = AnchorFinder([token.key for token in self._tokens])
 
     def match(self, words: Sequence[Word], *, use_times: bool = False) -> Match:
@@ -69,11 +69,23 @@ class Matcher:
 
         hint = near if use_times else None
         runs = self._anchors.find([token.key for token in heard], hint)
-        links = list(_link(written, heard, runs, hint))
-        shared = sum(len(heard[j].key) * max(_score(written[i], heard[j]), 0) for i, j in links)
+        links = list(link_tokens(written, heard, runs, hint))
+        if not use_times:
+            links = list(self._without_chance_sentences(heard, links))
+        shared = _shared_letters(written, heard, links)
         shorter = min(self._letters, sum(len(token.key) for token in heard))
-        pairs = _gather_fragments(written, heard, links)
-        return Match(self._hits(pairs, heard, words), shared / max(shorter, 1))
+        pairs = list(_with_garbled(written, heard, _gather_fragments(written, heard, links)))
+        return Match(self._hits(pairs, heard, words), shared / (shorter + CHANCE_LETTERS))
+
+    def _without_chance_sentences(self, heard: Sequence[Token], links: Sequence[Link]) -> Iterator[Link]:
+        """Any two sentences share a "the" or an "a". That doesn't make one the other."""
+        for sentence, group in groupby(links, key=lambda link: self._sentences[link[0]]):
+            own = list(group)
+            linked = sum(len(self._tokens[i].key) for i, _ in own)
+            letters = min(self._sentence_letters[sentence], linked + 2 * FEWEST_LETTERS_TO_JUDGE)
+            shared = _shared_letters(self._tokens, heard, own)
+            if letters < FEWEST_LETTERS_TO_JUDGE or shared >= MIN_SENTENCE_AGREEMENT * letters:
+                yield from own
 
     def _hits(self, pairs: Sequence[_Pair], heard: Sequence[Token], words: Sequence[Word]) -> list[Hit | None]:
         spans = [
@@ -91,75 +103,14 @@ class Matcher:
         return hits
 
 
-def _link(
-    written: Sequence[Token], heard: Sequence[Token], runs: Sequence[Run], near: Near | None
-) -> Iterator[tuple[int, int]]:
-    """Indexes of tokens that correspond, in order."""
-    for before, after in pairwise([Run(0, 0, 0), *runs, Run(len(written), len(heard), 0)]):
-        rows = _within_reach(before.written + before.length, after.written)
-        columns = _within_reach(before.heard + before.length, after.heard)
-        yield from _align(written, heard, rows, columns, near)
-        yield from ((after.written + step, after.heard + step) for step in range(after.length))
+def _shared_letters(written: Sequence[Token], heard: Sequence[Token], links: Sequence[Link]) -> float:
+    return sum(len(heard[j].key) * max(pair_score(written[i], heard[j]), 0) for i, j in links)
 
 
-def _within_reach(start: int, stop: int) -> list[int]:
-    """The places before, between and after the tokens of a gap, without the middle of a long one."""
-    if stop - start <= 2 * REACH:
-        return list(range(start, stop + 1))
-    return [*range(start, start + REACH), *range(stop - REACH, stop + 1)]
-
-
-def _align(
-    written: Sequence[Token], heard: Sequence[Token], rows: list[int], columns: list[int], near: Near | None
-) -> list[tuple[int, int]]:
-    """Gotoh's alignment. A cell is a score and the last link on the way to it; a link names the one before."""
-    links: list[tuple[int, int, int]] = []
-    nowhere = (float("-inf"), -1)
-    column_edges = [EDGE_COST - SEAM_DISCOUNT * _seam(heard, index) for index in columns]
-    above: list[tuple[float, int]] = []
-    skipping_written = [nowhere] * len(columns)
-    for r, place in enumerate(rows):
-        discount = SEAM_DISCOUNT * _seam(written, place)
-        row: list[tuple[float, int]] = []
-        skipping_heard = nowhere
-        for c, column_edge in enumerate(column_edges):
-            edge = column_edge - discount
-            score, link = max(skipping_written[c], skipping_heard) if r or c else (edge, -1)
-            score -= edge
-            lone_score, lone_link = max(above[c] if r else nowhere, row[-1] if c else nowhere)
-            if lone_score - LONE_COST > score:
-                score, link = lone_score - LONE_COST, lone_link
-            if r and c:
-                i, j = rows[r - 1], columns[c - 1]
-                paired = above[c - 1][0] + _score(written[i], heard[j]) + (NEAR_BONUS if near and near(i, j) else 0)
-                if paired > score:
-                    links.append((i, j, above[c - 1][1]))
-                    score, link = paired, len(links) - 1
-            row.append((score, link))
-            opened = (score - edge, link)
-            skipping_written[c], skipping_heard = max(skipping_written[c], opened), max(skipping_heard, opened)
-        above = row
-    return follow_links(links, above[-1][1])
-
-
-def _seam(tokens: Sequence[Token], index: int) -> float:
-    return tokens[index].seam if index < len(tokens) else SENTENCE_END
-
-
-def _score(written: Token, heard: Token) -> float:
-    if written.key == heard.key:
-        return 0.7 if len(written.key) <= 3 and written.key.isascii() else 1.0  # short words agree by chance
-    floor = 0.0 if written.loose or heard.loose else UNLIKE_SCORE
-    return max(1.6 * normalized_similarity(written.key, heard.key) - 0.8, floor)
-
-
-def _gather_fragments(
-    written: Sequence[Token], heard: Sequence[Token], links: Sequence[tuple[int, int]]
-) -> list[_Pair]:
+def _gather_fragments(written: Sequence[Token], heard: Sequence[Token], links: Sequence[Link]) -> list[_Pair]:
     """Gives left-over tokens to the pair that they are part of, as when "Tchaikovsky" is heard as "chai cough ski"."""
     pairs = [_Pair(range(i, i + 1), range(j, j + 1)) for i, j in links]
-    end = _Pair(range(len(written), len(written)), range(len(heard), len(heard)))
-    bounded = [_Pair(range(0), range(0)), *pairs, end]
+    bounded = _with_ends(written, heard, pairs)
     for before, pair, after in zip(bounded, pairs, bounded[2:], strict=False):
         room = range(before.written.stop, after.written.start)
         if len(room) > 1:
@@ -168,6 +119,24 @@ def _gather_fragments(
         if len(room) > 1:
             pair.heard = _widen(heard, pair.heard, room, [written[i] for i in pair.written])
     return pairs
+
+
+def _with_garbled(written: Sequence[Token], heard: Sequence[Token], pairs: Sequence[_Pair]) -> Iterator[_Pair]:
+    """Also pairs a few words of a sentence with the little that was heard in their place, however unlike."""
+    for before, after in pairwise(_with_ends(written, heard, pairs)):
+        own, other = range(before.written.stop, after.written.start), range(before.heard.stop, after.heard.start)
+        if own and 0 < len(other) <= 3 * len(own) and written[own[-1]].word - written[own[0]].word < MAX_MISSED_WORDS:
+            edges = seam_at(written, own.start), seam_at(written, own.stop)
+            inner = [*(written[i].seam for i in own[1:]), *(heard[j].seam for j in other[1:])]
+            if min(edges) <= BETWEEN_WORDS and SENTENCE_END not in inner:
+                yield _Pair(own, other)
+        if after.written:
+            yield after
+
+
+def _with_ends(written: Sequence[Token], heard: Sequence[Token], pairs: Sequence[_Pair]) -> list[_Pair]:
+    end = _Pair(range(len(written), len(written)), range(len(heard), len(heard)))
+    return [_Pair(range(0), range(0)), *pairs, end]
 
 
 def _widen(tokens: Sequence[Token], own: range, room: range, others: Sequence[Token]) -> range:

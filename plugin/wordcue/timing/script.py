@@ -10,7 +10,7 @@ from typing import NamedTuple
 from wordcue.errors import WordcueError
 from wordcue.files import read_text
 from wordcue.model import Transcript, Word, clock, join_words
-from wordcue.timing.matching import MIN_AGREEMENT, Hit, Matcher
+from wordcue.timing.matching import MAX_MISSED_WORDS, MIN_AGREEMENT, Hit, Matcher
 from wordcue.timing.order import in_order
 from wordcue.timing.placing import likeliest_break, place, runs_of, unheard_runs, usual_length_ms
 from wordcue.timing.tokens import SENTENCE_END, seam_before
@@ -22,7 +22,6 @@ DOCUMENT_SUFFIXES = (".doc", ".docx", ".odt", ".pages", ".pdf", ".rtf")
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\ufeff]")
 _CUE_TIMES = re.compile(r"^[ \t]*[\d:]+[,.]\d+[ \t]*-->", re.MULTILINE)
 
-MAX_MISSED_WORDS = 3  # that the recogniser may have lost from a sentence, though there is no time for them
 MAX_STRAY_WORDS = 2  # that are more likely a stumble or a mishearing than something that the script lacks
 QUOTE_LENGTH = 60
 MAX_REPORTS = 20  # of each kind

@@ -7,6 +7,8 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from anyascii import anyascii
+
 from wordcue.model import Word
 
 if TYPE_CHECKING:
@@ -87,7 +89,12 @@ def _letters(text: str) -> str:
 
 
 def _units(text: str) -> Iterator[str]:
-    return (unit for unit in _UNIT.findall(_letters(text)) if unicodedata.category(unit[0])[0] != "M")
+    for unit in _UNIT.findall(_letters(text)):
+        if "\u3400" <= unit <= "\u9fff":
+            # By its reading: a recogniser confuses homophones, and mixes simplified and traditional forms.
+            yield anyascii(unit).lower() or unit
+        elif unicodedata.category(unit[0])[0] != "M":
+            yield unit
 
 
 def _spell(written: str, language: str | None) -> str:
