@@ -12,6 +12,7 @@ from wordcue.errors import WordcueError
 from wordcue.model import Progress
 
 CHECKPOINT_FILES = ("*.json", "merges.txt", "model.safetensors", "model-*.safetensors")
+TORCH_WEIGHTS = "pytorch_model*.bin"  # all that older fine-tunes have
 REPORT_EVERY_S = 0.1
 
 
@@ -39,7 +40,12 @@ def download(model: str, on_progress: Callable[[Progress], None], files: Sequenc
 
     def fetch() -> None:
         try:
-            folder.set_result(snapshot_download(model, allow_patterns=list(files), tqdm_class=SilentBar))
+            found = snapshot_download(model, allow_patterns=list(files), tqdm_class=SilentBar)
+            if files == CHECKPOINT_FILES and not any(Path(found).glob("model*.safetensors")):
+                found = snapshot_download(
+                    model, allow_patterns=TORCH_WEIGHTS, ignore_patterns="*.fp32*", tqdm_class=SilentBar
+                )
+            folder.set_result(found)
         except BaseException as error:
             folder.set_exception(error)
 
