@@ -4,7 +4,7 @@ import os
 import platform
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TypeVar
@@ -37,10 +37,13 @@ class DeviceError(WordcueError):
 
 
 def load_on(
-    device: str, on_gpu: Callable[[str], Loaded], on_cpu: Callable[[], Loaded]
+    device: str,
+    on_gpu: Callable[[str], Loaded],
+    on_cpu: Callable[[], Loaded],
+    gpu_packages: Sequence[str] = ("torch", "transformers"),
 ) -> tuple[Loaded, tuple[str, ...]]:
     """What the fitting loader gives, and a notice if `auto` had to give up a GPU."""
-    gpu = _gpu_for(device)
+    gpu = _gpu_for(device, gpu_packages)
     if gpu is None:
         return on_cpu(), ()
     try:
@@ -57,15 +60,15 @@ def first_sentence(error: BaseException) -> str:
     return str(error).strip().partition("\n")[0].partition(". ")[0].removesuffix(".") or type(error).__name__
 
 
-def _gpu_for(device: str) -> str | None:
+def _gpu_for(device: str, packages: Sequence[str]) -> str | None:
     if device == "cpu":
         return None
     if device == "auto":
         gpu = _sign_of_gpu()
-        return gpu if gpu and _has_extra() else None
+        return gpu if gpu and all(map(find_spec, packages)) else None
     if not re.fullmatch(r"cuda(:\d+)?|mps", device):
         raise UsageError(f"There is no device '{device}'. Choose from: auto, cpu, cuda, mps.")
-    if not _has_extra():
+    if not all(map(find_spec, packages)):
         raise MissingExtraError(f"--device {device}", "torch")
     return device
 
@@ -76,7 +79,3 @@ def _sign_of_gpu() -> str | None:
         return "mps"
     is_hidden = os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1")
     return "cuda" if not is_hidden and any(path.exists() for path in DRIVER_FILES) else None
-
-
-def _has_extra() -> bool:
-    return bool(find_spec("torch") and find_spec("transformers"))

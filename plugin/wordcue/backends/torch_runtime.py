@@ -1,7 +1,8 @@
 """What Parakeet and Whisper share when torch runs them."""
 
+import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,8 @@ from wordcue.backends.download import download
 from wordcue.backends.protocol import Floats
 from wordcue.errors import WordcueError
 from wordcue.model import OnProgress
+
+_MPS_TURN = threading.RLock()  # Apple's backend isn't safe to call from two threads at once
 
 
 class Device:
@@ -66,7 +69,8 @@ class Device:
     @contextmanager
     def _explained(self, *, can_shrink: bool = False) -> Iterator[None]:
         try:
-            yield
+            with _MPS_TURN if self.name == "mps" else nullcontext():
+                yield
         except RuntimeError as error:
             if can_shrink and "out of memory" in str(error):  # Apple's backend has no class for it
                 raise MemoryError from error
