@@ -1,0 +1,56 @@
+"""Kyutai's streaming speech-to-text, through moshi."""
+
+from collections.abc import Sequence
+from importlib.util import find_spec
+
+from wordcue.backends.devices import load_on
+from wordcue.backends.kyutai.files import find_files
+from wordcue.backends.kyutai.tokens import spell
+from wordcue.backends.parakeet.text_language import read_language
+from wordcue.backends.protocol import Audio, Heard, Hints, Setup
+from wordcue.errors import MissingExtraError, UsageError
+from wordcue.languages import language_name
+from wordcue.model import Word
+from wordcue.timing.boundaries import load_refiner
+
+DEFAULT_MODEL = "kyutai/stt-1b-en_fr"
+LANGUAGES = {DEFAULT_MODEL: ("en", "fr"), "kyutai/stt-2.6b-en": ("en",)}
+
+
+class KyutaiBackend:
+    # Each window is a new stream, so memory is constant and a model that has fallen silent starts afresh at a pause.
+    min_window_ms = 12_000
+    max_window_ms = 30_000
+    parallel_windows = 1
+
+    def __init__(self, setup: Setup) -> None:
+        if not (find_spec("moshi") and find_spec("torch")):
+            raise MissingExtraError("The Kyutai backend", "kyutai")
+        self._model = setup.model or DEFAULT_MODEL
+        self._languages = None if "weights" in setup.options else LANGUAGES.get(self._model)
+        files = find_files(self._model, setup.options, setup.on_progress)
+        from wordcue.backends.kyutai.stream import Stream
+
+        self._stream, self._notices = load_on(
+            setup.device, lambda gpu: Stream(files, gpu), lambda: Stream(files, "cpu"), gpu_packages=["torch"]
+        )
+
+    def check(self, hints: Hints) -> None:
+        if hints.translate:
+            raise UsageError("Kyutai can't translate. Use --backend whisper.")
+        if hints.glossary:
+            raise UsageError("Kyutai can't use a glossary. Use --backend parakeet or whisper, or give --script.")
+        if self._languages and hints.language and hints.language not in self._languages:
+            raise UsageError(f"{self._model} doesn't know {language_name(hints.language)}. Use --backend whisper.")
+
+    def recognise(self, audio: Audio, hints: Hints) -> Heard:
+        words = spell(self._stream.run(audio), self._stream.tokenizer)
+        timed = load_refiner().refine(audio, hints.respell(words) if hints.respell else words)
+        return Heard(timed, hints.language or self._language_of(words), notices=self._notices)
+
+    def _language_of(self, words: Sequence[Word]) -> str | None:
+        """The model doesn't say, so it is read from the text, as for Parakeet."""
+        if self._languages and words:
+            hits = read_language(words).hits
+            return max(self._languages, key=lambda language: hits.get(language, 0))
+        return None
