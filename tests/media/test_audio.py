@@ -153,3 +153,16 @@ def test_memory_does_not_grow_with_length(tmp_path):
     tracemalloc.stop()
     assert samples == RATE * 600
     assert peak < 5_000_000
+
+
+def test_tags_in_a_legacy_encoding_are_no_obstacle(ffmpeg, tmp_path):
+    ffmpeg(*beeps(1), "-metadata", "title=CAFE", "-metadata:s:a", "title=CAFE", path := tmp_path / "a.mka")
+    path.write_bytes(path.read_bytes().replace(b"CAFE", b"Caf\xe9"))
+    assert len(probe(Source(path)).tracks) == 1
+    assert sum(map(len, read_audio(Source(path)))) > 15_000
+
+
+@pytest.mark.parametrize("suffix", ["mkv", "ts"])
+def test_a_late_first_timestamp_adds_nothing_to_the_length(ffmpeg, tmp_path, suffix):
+    ffmpeg(*picture(4), *beeps(4), "-output_ts_offset", 100, path := tmp_path / f"a.{suffix}")
+    assert probe(Source(path)).duration_ms == pytest.approx(4000, abs=200)

@@ -1,24 +1,22 @@
 """What a media file holds, and which audio track to listen to."""
 
+import struct
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import islice
 
-import av
 from av.container import InputContainer
 from av.stream import Disposition
 from av.video.stream import VideoStream
 
 from wordcue.errors import UsageError, WordcueError
 from wordcue.languages import parse_language
-from wordcue.media.source import Source, open_media
+from wordcue.media.source import Source, open_media, origin_s
 from wordcue.model import Picture
 
 SIDE_TRACK = Disposition.comment | Disposition.visual_impaired | Disposition.descriptions
 SIDE_TRACK_TITLES = ("comment", "kommentar", "comentario", "descri")
-MAX_PACKETS_TO_FIRST_PICTURE = 300
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +40,9 @@ class MediaInfo:
 
 def probe(source: Source) -> MediaInfo:
     with open_media(source) as container:
-        duration_ms = container.duration // 1000 if container.duration else None
+        # Matroska's is counted from timestamp zero, however late the first one is.
+        unplayed_ms = int(1000 * origin_s(container)) if container.format.name.startswith("matroska") else 0
+        duration_ms = max(container.duration // 1000 - unplayed_ms, 0) if container.duration else None
         stream = picture_stream(container)
         return MediaInfo(duration_ms, _picture(container, stream) if stream else None, audio_tracks(container))
 
@@ -50,7 +50,7 @@ def probe(source: Source) -> MediaInfo:
 def picture_stream(container: InputContainer) -> VideoStream | None:
     """The first video stream that isn't cover art."""
     moving = (stream for stream in container.streams.video if not stream.disposition & Disposition.attached_pic)
-    return next((stream for stream in moving if stream.codec_context and stream.width), None)
+    return next((stream for stream in moving if stream.codec_context and stream.codec_context.width), None)
 
 
 def audio_tracks(container: InputContainer) -> tuple[Track, ...]:
@@ -88,8 +88,9 @@ def _tagged_language(tag: str | None) -> str | None:
 
 
 def _picture(container: InputContainer, stream: VideoStream) -> Picture:
-    width_px, height_px = round(stream.width * (stream.sample_aspect_ratio or 1)), stream.height
-    if _is_on_its_side(container, stream):
+    coded = stream.codec_context
+    width_px, height_px = round(coded.width * (stream.sample_aspect_ratio or 1)), coded.height
+    if _is_on_its_side(stream):
         width_px, height_px = height_px, width_px
     tags = [container.metadata, *(each.metadata for each in container.streams)]
     timecode = next((value for tag in tags for key, value in tag.items() if key.lower() == "timecode"), None)
@@ -97,9 +98,7 @@ def _picture(container: InputContainer, stream: VideoStream) -> Picture:
     return Picture(width_px, height_px, Fraction(rate.numerator, rate.denominator) if rate else None, timecode)
 
 
-def _is_on_its_side(container: InputContainer, stream: VideoStream) -> bool:
-    with suppress(av.FFmpegError):
-        for packet in islice(container.demux(stream), MAX_PACKETS_TO_FIRST_PICTURE):
-            for frame in packet.decode():
-                return abs(frame.rotation) % 180 == 90
-    return False
+def _is_on_its_side(stream: VideoStream) -> bool:
+    matrix = stream.codec_context.coded_side_data.get("display_matrix")
+    cosine, sine = struct.unpack_from("=2i", matrix) if matrix else (1, 0)
+    return bool(abs(sine) > abs(cosine))

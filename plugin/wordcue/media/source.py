@@ -57,7 +57,6 @@ def open_media(source: Source) -> Iterator["InputContainer"]:
             f"file:{source.path.absolute()}",
             format="s16le" if source.raw_pcm else None,
             container_options=options,
-            metadata_errors="replace",
         )
     except av.FFmpegError as error:
         cause = "is not audio or video that FFmpeg can read, or is cut short"
