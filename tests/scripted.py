@@ -20,7 +20,7 @@ WORD_MS = 400
 
 
 class ScriptedBackend:
-    max_window_ms = 5000
+    min_window_ms, max_window_ms = 2000, 5000
     parallel_windows = 2
 
     def __init__(self, setup):
@@ -59,7 +59,7 @@ class Controls:
         (metadata / "METADATA").write_text("Metadata-Version: 2.1\nName: scripted\nVersion: 0\n")
         (metadata / "entry_points.txt").write_text("[wordcue.backends]\nscripted = tests.scripted:ScriptedBackend\n")
         monkeypatch.syspath_prepend(self.folder)
-        monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(self.folder), str(ROOT)]))
+        monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(self.folder), str(ROOT)]), prepend=os.pathsep)
         monkeypatch.setenv("SCRIPTED_CONTROLS", str(self.folder))
         return self
 
@@ -116,7 +116,7 @@ def start_wordcue(*args, **options):
     return subprocess.Popen(command, stderr=subprocess.PIPE, text=True, **options)
 
 
-def wait_until(condition, timeout_s=120):
+def wait_until(condition, timeout_s=40):
     deadline = time.monotonic() + timeout_s
     while not (value := condition()):
         assert time.monotonic() < deadline, "it never happened"

@@ -126,6 +126,8 @@ class _Crew:
 
 def _join(address: str) -> None:
     """Never starts a cluster: that would open ports, and is for whoever runs the machines to choose."""
+    if address == "auto":  # Ray would read this itself, and start a cluster if it says "local"
+        address = os.environ.get("RAY_ADDRESS") or address
     try:
         if address != "auto":
             socket.create_connection(_host_and_port(address), CONNECT_TIMEOUT_S).close()  # Ray would retry for minutes
@@ -143,7 +145,7 @@ def _host_and_port(address: str) -> tuple[str, int]:
             return parts.hostname, parts.port
     except ValueError:
         pass
-    raise UsageError(f"--ray '{address}' is not an address. Give a running cluster's HOST:PORT, or auto.")
+    raise UsageError(f"'{address}' is not a Ray address. Give --ray a running cluster's HOST:PORT, or auto.")
 
 
 def _portable(task: Task) -> Task:
