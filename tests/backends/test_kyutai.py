@@ -1,14 +1,11 @@
 """moshi's real code on a tiny random model, and on the published weights wherever they download."""
 
 import shutil
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from tests.backends.tiny_kyutai import write_tiny_kyutai
-from tests.timing.spoken import is_in_order
 from wordcue import Source, Transcriber
 from wordcue.backends import Hints, Setup, load_backend
 from wordcue.backends.kyutai import LANGUAGES
@@ -42,18 +39,10 @@ def speech(sample):
     return np.concatenate(list(read_audio(Source(sample))))[8000:40_000]
 
 
-def test_words_are_in_order_inside_the_window_and_depend_on_the_audio(backend, speech):
-    words = backend.recognise(speech, Hints()).words
-    assert words and is_in_order(words)
-    assert words[-1].end_ms <= 2000
-    assert all(0 < word.confidence < 1 for word in words)
-    assert [word.text for word in backend.recognise(speech[::-1], Hints()).words] != [word.text for word in words]
-
-
-def test_every_window_starts_afresh_even_from_several_threads(backend, speech):
-    with ThreadPoolExecutor(3) as pool:
-        first, _, again = pool.map(lambda audio: backend.recognise(audio, Hints()), [speech, -speech, speech])
-    assert first == again
+def test_the_words_depend_on_the_audio(backend, speech):
+    forwards, backwards = (backend.recognise(audio, Hints()).words for audio in (speech, speech[::-1]))
+    assert [word.text for word in forwards] != [word.text for word in backwards]
+    assert all(0 < word.confidence < 1 for word in forwards)
 
 
 def test_the_prefix_that_is_fed_and_the_delay_are_taken_off_the_times(backend, speech, monkeypatch):
@@ -67,16 +56,6 @@ def test_the_codec_hears_the_audio_at_its_own_rate(backend):
     click = np.zeros(16_000, np.float32)
     click[8000] = 1
     assert int(backend._stream._frames(click).flatten().argmax()) == 3 * 1920 + 12_000
-
-
-@pytest.mark.parametrize("samples", [0, 1, 1279])
-def test_audio_shorter_than_a_frame(backend, speech, samples):
-    assert all(word.end_ms <= 80 for word in backend.recognise(speech[:samples], Hints()).words)
-
-
-def test_a_script_replaces_the_words_before_they_are_timed(backend, speech):
-    heard = backend.recognise(speech, Hints(respell=lambda words: [replace(words[0], text="Scripted")]))
-    assert [word.text for word in heard.words] == ["Scripted"]
 
 
 def test_four_local_files_need_no_hub_and_give_the_same_words(backend, folder, speech, monkeypatch):

@@ -5,9 +5,9 @@ from importlib.util import find_spec
 
 from wordcue.backends.devices import load_on
 from wordcue.backends.kyutai.files import find_files
-from wordcue.backends.kyutai.tokens import spell
+from wordcue.backends.kyutai.tokens import FRAME_MS, spell
 from wordcue.backends.parakeet.text_language import read_language
-from wordcue.backends.protocol import Audio, Heard, Hints, Setup
+from wordcue.backends.protocol import SAMPLES_PER_MS, Audio, Heard, Hints, Setup
 from wordcue.errors import MissingExtraError, UsageError
 from wordcue.languages import language_name
 from wordcue.model import Word
@@ -44,6 +44,8 @@ class KyutaiBackend:
             raise UsageError(f"{self._model} doesn't know {language_name(hints.language)}. Use --backend whisper.")
 
     def recognise(self, audio: Audio, hints: Hints) -> Heard:
+        if len(audio) < FRAME_MS * SAMPLES_PER_MS or not audio.any():
+            return Heard((), notices=self._notices)
         words = spell(self._stream.run(audio), self._stream.tokenizer)
         timed = load_refiner().refine(audio, hints.respell(words) if hints.respell else words)
         return Heard(timed, hints.language or self._language_of(words), notices=self._notices)

@@ -80,13 +80,11 @@ class Stream:
 
 
 def _resample(audio: Audio, rate_hz: int) -> Audio:
-    if not len(audio):
-        return audio
     frame = av.AudioFrame.from_ndarray(np.ascontiguousarray(audio[None]), format="flt", layout="mono")
     frame.sample_rate = SAMPLE_RATE_HZ
     resampler = av.AudioResampler(format="flt", layout="mono", rate=rate_hz)
     parts = [part.to_ndarray()[0] for part in (*resampler.resample(frame), *resampler.resample(None))]
-    return np.concatenate([audio[:0], *parts], dtype=np.float32)
+    return np.concatenate(parts, dtype=np.float32)
 
 
 @contextmanager
