@@ -1,0 +1,127 @@
+"""The bounded queue between requests and the model."""
+
+import asyncio
+import logging
+import threading
+from collections.abc import AsyncIterator, Callable, Sequence
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import asynccontextmanager
+from typing import TypeVar
+
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+
+from wordcue import Captions, Progress, Source, Transcriber, UsageError, WordcueError, render
+from wordcue.hosts.server.log import log_request
+from wordcue.hosts.server.settings import Settings
+from wordcue.hosts.server.uploads import Upload, spooled
+from wordcue.model import OnProgress, clock
+
+JOBS_AT_ONCE = 4  # they share the model's threads, so a short clip needn't wait for a whole film
+RETRY_AFTER_S = 5
+MAX_MEDIA_H = 24  # a small file can decode to weeks of audio
+POLL_S = 0.05
+
+Result = TypeVar("Result")
+
+
+class Desk:
+    def __init__(self, transcriber: Transcriber, settings: Settings) -> None:
+        self._transcriber, self._settings = transcriber, settings
+        self._pool = ThreadPoolExecutor(JOBS_AT_ONCE, "wordcue-server")
+        self.requests_in_hand = 0
+
+    @asynccontextmanager
+    async def admit(self, request: Request, file_field: str) -> AsyncIterator[Upload]:
+        """A place is taken before the body is read, which bounds the disk space too."""
+        if self.requests_in_hand >= self._settings.max_requests:
+            raise HTTPException(429, "The queue is full. Try again shortly.", {"Retry-After": str(RETRY_AFTER_S)})
+        self.requests_in_hand += 1
+        try:
+            async with spooled(request, file_field, self._settings.max_upload_mb) as upload:
+                try:
+                    yield upload
+                except WordcueError as error:
+                    if isinstance(error, UsageError) or str(upload.path) in str(error):
+                        raise HTTPException(400, str(error).replace(str(upload.path), "The upload")) from error
+                    raise
+        except asyncio.CancelledError as error:  # left to itself, uvicorn would answer with a body
+            raise HTTPException(503, "The server is stopping. Try again when it is back.") from error
+        finally:
+            self.requests_in_hand -= 1
+
+    async def caption(
+        self,
+        request: Request,
+        upload: Upload,
+        language: str | None,
+        *,
+        translate: bool,
+        raw_pcm: bool = False,
+        terms: Sequence[str] = (),
+    ) -> Captions:
+        source, settings = Source(upload.path, raw_pcm=raw_pcm, untrusted=True), self._settings
+
+        def work(on_progress: OnProgress) -> Captions:
+            transcript = self._transcriber.transcribe(
+                source,
+                language=None if not language or language.strip().lower() in ("", "auto") else language,
+                glossary=(*settings.glossary, *terms),
+                translate=translate,
+                cache=False,
+                on_progress=on_progress,
+            )
+            return render(
+                transcript,
+                preset=settings.preset,
+                overrides=settings.overrides,
+                media=source,
+                cache=False,
+                on_progress=on_progress,
+            )
+
+        captions = await self._while_client_waits(request, work)
+        transcript = captions.transcript
+        log_request(request, f"{len(captions.cues)} cues, {clock(transcript.duration_ms or 0)} long", logging.INFO)
+        for notice in transcript.notices:  # neither protocol has a place for them
+            log_request(request, notice)
+        return captions
+
+    async def detect_language(self, request: Request, upload: Upload, *, raw_pcm: bool) -> str | None:
+        source = Source(upload.path, raw_pcm=raw_pcm, untrusted=True)
+        return await self._while_client_waits(
+            request, lambda on_progress: self._transcriber.detect_language(source, on_progress=on_progress)
+        )
+
+    async def close(self) -> None:
+        """Waits until the requests that were cancelled have answered and removed their uploads."""
+        while self.requests_in_hand:
+            await asyncio.sleep(POLL_S)
+        self._pool.shutdown()
+
+    async def _while_client_waits(self, request: Request, work: Callable[[OnProgress], Result]) -> Result:
+        unwanted = threading.Event()
+
+        def on_progress(progress: Progress) -> None:
+            if unwanted.is_set():
+                raise CancelledError
+            if progress.stage == "Transcribing" and max(progress.done, progress.total or 0) > MAX_MEDIA_H * 3_600_000:
+                raise HTTPException(413, f"The upload plays for over {MAX_MEDIA_H} hours. Send it in parts.")
+
+        job = self._pool.submit(work, on_progress)
+        result, departure = asyncio.wrap_future(job), asyncio.create_task(_until_gone(request))
+        try:
+            await asyncio.wait([result, departure], return_when=asyncio.FIRST_COMPLETED)
+            if not result.done():
+                raise ClientDisconnect
+            return result.result()
+        finally:
+            unwanted.set()
+            departure.cancel()
+            if not job.cancel():  # it is running, and keeps its place and its file until it has stopped
+                await asyncio.gather(result, return_exceptions=True)
+
+
+async def _until_gone(request: Request) -> None:
+    while (await request.receive())["type"] != "http.disconnect":
+        pass

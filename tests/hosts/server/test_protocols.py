@@ -1,0 +1,121 @@
+"""What clients get back, when all goes well and when it doesn't."""
+
+import json
+
+import openai
+import pytest
+import requests
+from openai.types.audio import TranscriptionVerbose
+
+import wordcue
+from tests.scripted import plain_words, sample_words, speech_pcm
+
+
+@pytest.fixture(scope="module")
+def expected(backend, clip):
+    return wordcue.caption(clip, backend="scripted", cache=False)
+
+
+def transcribe(server, file, **options):
+    return server.client().audio.transcriptions.create(**{"model": "whisper-1", "file": file} | options)
+
+
+def test_openais_client_gets_each_format(server, clip, expected):
+    assert transcribe(server, clip).text == expected.transcript.text != ""
+    assert transcribe(server, clip, response_format="text") == expected.transcript.text + "\n"
+    for name in ("srt", "vtt"):
+        assert transcribe(server, clip, response_format=name) == expected.text(name)
+
+
+def test_verbose_json_has_cues_as_segments_and_words_on_request(server, clip, expected):
+    answer = transcribe(server, clip, response_format="verbose_json", timestamp_granularities=["word", "segment"])
+    TranscriptionVerbose.model_validate(answer.to_dict())
+    assert (answer.language, answer.duration) == ("english", 6)
+    assert [(word.word, round(word.start * 1000), round(word.end * 1000)) for word in answer.words] == [
+        (word.text, word.start_ms, word.end_ms) for word in expected.transcript.words
+    ]
+    assert [round(segment.end * 1000) for segment in answer.segments] == [cue.end_ms for cue in expected.cues]
+    assert transcribe(server, clip, response_format="verbose_json").words is None
+
+
+def test_streams_keywords_translation_and_the_model_list(server, clip, expected):
+    assert [event.type for event in transcribe(server, clip, stream=True)][-1] == "transcript.text.done"
+    assert transcribe(server, clip, extra_body={"keywords": ["Zoë"]}).text.startswith("Zoë-w")
+    assert server.client().audio.translations.create(model="whisper-1", file=clip).text.startswith("english")
+    assert [model.id for model in server.client().models.list()] == ["wordcue"]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"response_format": "diarized_json"}, "response_format"),
+        ({"timestamp_granularities": ["letter"]}, "timestamp_granularities"),
+        ({"language": "elvish"}, "elvish"),
+        ({"language": "ja"}, "Japanese"),
+        ({"file": ("a.mp4", b"not a video")}, "The upload: is not audio or video"),
+        ({"file": ("a.mp4", b"")}, "empty"),
+        ({"prompt": "x" * 20_000}, "maximum size"),
+    ],
+)
+def test_a_bad_request_names_its_cause_and_no_path(server, clip, options, cause):
+    with pytest.raises(openai.BadRequestError, match=cause) as raised:
+        transcribe(server, **{"file": clip} | options)
+    assert str(server.folder) not in str(raised.value)
+
+
+def test_bazarr_gets_srt_for_raw_pcm(server, clip, expected):
+    answer = server.bazarr("asr", speech_pcm(6), task="transcribe", language="en", output="srt")
+    assert answer.content == expected.text("srt").encode()
+    assert server.bazarr("asr", clip.read_bytes(), encode="true").content == answer.content
+    assert b"english" in server.bazarr("asr", speech_pcm(3), task="translate", language="de").content
+    assert json.loads(server.bazarr("asr", speech_pcm(3), output="json").content)["words"]
+    assert server.bazarr("asr", bytes(32_000)).content == b""
+
+
+@pytest.mark.parametrize(
+    ("route", "seconds", "params", "status"),
+    [
+        ("asr", 0, {}, 400),
+        ("asr", 3, {"encode": "true"}, 400),
+        ("asr", 3, {"language": "ja"}, 400),
+        ("asr", 3, {"task": "sing\r\nX: é"}, 400),
+        ("asr", 3, {"language": "la"}, 500),
+        ("asr", 100, {}, 413),
+        ("asr", 3, {"headers": {"Origin": "null"}}, 403),
+        ("v1/asr", 3, {}, 404),
+    ],
+)
+def test_no_failure_can_become_bazarrs_subtitle(server, route, seconds, params, status):
+    answer = server.bazarr(route, speech_pcm(seconds), **params)
+    assert (answer.status_code, answer.content) == (status, b"")
+    assert answer.headers["X-Wordcue-Error"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "body"),
+    [
+        ("application/json", b'{"file": "a.wav"}'),
+        ("multipart/form-data", b"x"),
+        ("multipart/form-data; boundary=b", b"nonsense"),
+        (
+            "multipart/form-data; boundary=b",
+            b'--b\r\nContent-Disposition: form-data; name="file"; filename="a"\r\n\r\nRI',
+        ),
+    ],
+)
+def test_a_malformed_body_is_refused(server, kind, body):
+    answer = requests.post(f"{server.url}/v1/audio/transcriptions", data=body, headers={"Content-Type": kind})
+    assert answer.status_code == 400 and answer.json()["error"]["message"]
+    assert server.leftovers() == []
+
+
+def test_with_the_real_model(serving, sample):
+    with serving() as server:
+        answer = transcribe(server, sample, response_format="verbose_json", timestamp_granularities=["word"])
+        assert plain_words(" ".join(word.word for word in answer.words)) == sample_words()
+        detected = server.bazarr("detect-language", speech_pcm(8)).json()
+        assert detected == {"language_code": "en", "detected_language": "english"}
+        assert server.bazarr("detect-language", bytes(64_000)).json() == {}
+        assert server.bazarr("detect-language", b"").json() == {}
+        assert "Good captions" in server.bazarr("asr", speech_pcm(5), language="en", output="srt").text
+        assert server.leftovers() == []
