@@ -2,15 +2,25 @@
 
 import math
 import os
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from queue import SimpleQueue
 from typing import Any
 
-import onnxruntime
 from numpy.typing import NDArray
 
 from wordcue.errors import UsageError
 
+# Without this it reports to its makers and stores a device id. Its disable_telemetry_events() stops neither.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+import onnxruntime
+
 CPU_QUOTA_FILE = Path("/sys/fs/cgroup/cpu.max")
+MOST_WINDOWS = 4
+
+Results = list[NDArray[Any]]
+
+onnxruntime.disable_telemetry_events()  # for the tracing on Windows
 
 
 def usable_cores() -> int:
@@ -24,26 +34,46 @@ def usable_cores() -> int:
     return cores if quota == "max" else min(cores, math.ceil(int(quota) / int(period)))
 
 
-def share_cores(max_windows: int = 4) -> tuple[int, int]:
-    """Windows at once, and threads for each. Whole windows keep cores busiest, but each needs memory."""
-    cores = usable_cores()
-    windows = min(cores, max_windows)
-    return windows, 1 + cores - windows  # ONNX Runtime's pool is shared by the callers, who work too
+def parallel_windows() -> int:
+    """Whole windows keep cores busiest, but each needs memory."""
+    return min(usable_cores(), MOST_WINDOWS)
 
 
 class Session:
-    """A graph that any number of threads may run at once."""
+    """A graph that any number of threads may run at once, each on its own core and `helpers` more.
 
-    def __init__(self, path: Path, threads: int = 1) -> None:
+    It loads in the background, while the caller gets on with the audio.
+    """
+
+    def __init__(self, path: Path, helpers: int = 0) -> None:
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
+        options.intra_op_num_threads = 1 + helpers
         options.log_severity_level = 3
         options.enable_mem_pattern = False  # it plans anew for every length of window, and keeps the plans
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        onnxruntime.disable_telemetry_events()
-        self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+        loader = ThreadPoolExecutor(1, "wordcue-load")
+        self._loading = loader.submit(onnxruntime.InferenceSession, path, options, ["CPUExecutionProvider"])
+        loader.shutdown(wait=False)
 
-    def __call__(self, *outputs: str, **inputs: NDArray[Any]) -> list[NDArray[Any]]:
+    def __call__(self, *outputs: str, **inputs: NDArray[Any]) -> Results:
         """The named outputs, or all of them."""
-        results: list[NDArray[Any]] = self._session.run(list(outputs) or None, inputs)
+        results: Results = self._loading.result().run(list(outputs) or None, inputs)
+        return results
+
+
+class EncoderSession(Session):
+    """Runs each call on a pool of one thread a core, whose idle threads help the busy ones.
+
+    So a lone window gets every core, and several windows get one each, which is faster than sharing them.
+    """
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(path, usable_cores())
+
+    def __call__(self, *outputs: str, **inputs: NDArray[Any]) -> Results:
+        answer: SimpleQueue[tuple[Results, str]] = SimpleQueue()
+        self._loading.result().run_async(list(outputs), inputs, lambda got, _, error: answer.put((got, error)), None)
+        results, error = answer.get()
+        if error:
+            raise RuntimeError(error)
         return results

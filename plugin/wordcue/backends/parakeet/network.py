@@ -11,7 +11,7 @@ import numpy as np
 from wordcue.backends.parakeet.features import log_mel
 from wordcue.backends.parakeet.shape import MEL_FRAMES_PER_FRAME, SHAPE_FILE, Shape
 from wordcue.backends.protocol import Audio, Floats
-from wordcue.backends.runtime import Session, share_cores
+from wordcue.backends.runtime import EncoderSession, Session, parallel_windows
 from wordcue.backends.store import Recipe, prepared
 from wordcue.model import Progress
 
@@ -43,8 +43,8 @@ class OnnxNetwork:
     def __init__(self, model: str, on_progress: Callable[[Progress], None] = lambda _: None) -> None:
         folder = prepared(model, RECIPE, on_progress)
         self.shape = Shape(**json.loads((folder / SHAPE_FILE).read_bytes()))
-        self.parallel_windows, threads = share_cores()
-        self._encoder = Session(folder / "encoder.onnx", threads)
+        self.parallel_windows = parallel_windows()
+        self._encoder = EncoderSession(folder / "encoder.onnx")
         self._subsampling, self._predictor, self._joint = (
             Session(folder / f"{name}.onnx") for name in ("subsampling", "predictor", "joint")
         )

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from wordcue.backends.devices import load_on
 from wordcue.backends.protocol import Audio, Heard, Hints, Setup
-from wordcue.backends.runtime import share_cores
+from wordcue.backends.runtime import parallel_windows
 from wordcue.backends.whisper.head_files import check_fits, read_head, shipped_head
 from wordcue.backends.whisper.network import Network
 from wordcue.backends.whisper.onnx_network import OnnxNetwork
@@ -48,7 +48,7 @@ class WhisperBackend:
         self._loaded: dict[str, Recogniser] = {}
         self._notices: tuple[str, ...] = ()
         self._lock = threading.Lock()
-        self.parallel_windows = share_cores()[0]
+        self.parallel_windows = parallel_windows()
         if setup.model:
             self._load(setup.model)
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from wordcue.backends.protocol import Floats
-from wordcue.backends.runtime import Session, share_cores
+from wordcue.backends.runtime import EncoderSession, Session, parallel_windows, usable_cores
 from wordcue.backends.store import Recipe, prepared
 from wordcue.backends.whisper.network import Step
 from wordcue.backends.whisper.shape import Shape
@@ -33,15 +33,15 @@ class OnnxNetwork:
     def __init__(self, model: str, on_progress: Callable[[Progress], None] = lambda _: None) -> None:
         folder = prepared(model, RECIPE, on_progress)
         self.shape = Shape(**json.loads((folder / "shape.json").read_bytes()))
+        self.parallel_windows = parallel_windows()
+        self.encoder = EncoderSession(folder / "encoder.onnx")
+        spare_cores = usable_cores() - self.parallel_windows
+        self.memory, self.decoder = (Session(folder / f"{name}.onnx", spare_cores) for name in ("memory", "decoder"))
         self.vocabulary = Vocabulary(folder)
-        self.parallel_windows, threads = share_cores()
-        self.encoder, self.memory, self.decoder = (
-            Session(folder / f"{name}.onnx", threads) for name in ("encoder", "memory", "decoder")
-        )
         self._tokens, self._positions = (np.load(folder / f"{name}.npy", "r") for name in ("tokens", "positions"))
 
     def encode(self, mel: Floats) -> "OnnxEncoded":
-        return OnnxEncoded(self, self.encoder(mel=mel[None])[0][0])
+        return OnnxEncoded(self, self.encoder("features", mel=mel[None])[0][0])
 
     def embed(self, tokens: Sequence[int], position: int) -> Floats:
         rows = self._tokens[list(tokens)].astype(np.float32)
