@@ -100,7 +100,12 @@ class Delivery:
             self._check_media(media, paths)
 
     def deliver(
-        self, captions: Captions, named_after: Path, media: Path | None, on_progress: OnProgress | None
+        self,
+        captions: Captions,
+        named_after: Path,
+        media: Path | None,
+        on_progress: OnProgress | None,
+        audio_track: str | None = None,
     ) -> Done:
         wanted = self.paths(named_after, media, captions.transcript.language)
         paths = {kind: path for kind, path in wanted.items() if not self.is_kept(path)}
@@ -121,7 +126,12 @@ class Delivery:
             notices += captions.embed(media, paths["embed"], force=self.force, karaoke=self.karaoke)
         if media and "burn" in paths:
             notices += captions.burn(
-                media, paths["burn"], force=self.force, karaoke=self.karaoke, on_progress=on_progress
+                media,
+                paths["burn"],
+                force=self.force,
+                karaoke=self.karaoke,
+                audio_track=audio_track,
+                on_progress=on_progress,
             )
         return Done(named_after, tuple(paths.values()), captions, notices, stdout)
 
@@ -201,7 +211,8 @@ class Job:
         load_preset(self.preset, overrides=self.overrides)
         Source(media).check_exists()
         self.delivery.check(media, media, self._language_in_names(media, transcriber))
-        return self.delivery.deliver(self.captions(media, transcriber, on_progress), media, media, on_progress)
+        captions = self.captions(media, transcriber, on_progress)
+        return self.delivery.deliver(captions, media, media, on_progress, self.audio_track)
 
     def captions(self, media: Path, transcriber: "Transcriber", on_progress: OnProgress | None = None) -> Captions:
         """The captions alone, with nothing delivered."""
