@@ -39,6 +39,8 @@ class ScriptedBackend:
             time.sleep(0.01)
         if hints.language == "la":
             raise RuntimeError("a bug")
+        if hints.language == "cy":
+            return Heard((), "cy")
         if hints.language == "eo":
             os._exit(1)
         name = "-".join([*hints.glossary, "english" if hints.translate else f"w{zlib.crc32(audio.tobytes()) % 9973}"])

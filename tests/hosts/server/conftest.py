@@ -50,7 +50,8 @@ def serving(tmp_path_factory):
         with start_wordcue("serve", "--port", 0, *args, env=env) as process:
             try:
                 line = process.stderr.readline()
-                assert (port := re.match(r"Listening on http://127\.0\.0\.1:(\d+)", line)), line
+                port = re.match(r"Listening on http://127\.0\.0\.1:(\d+)", line)
+                assert port, line
                 yield Server(process, int(port[1]), folder)
             finally:
                 process.kill()

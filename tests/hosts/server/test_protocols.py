@@ -38,6 +38,7 @@ def test_verbose_json_has_cues_as_segments_and_words_on_request(server, clip, ex
     assert transcribe(server, clip, response_format="verbose_json").words is None
 
 
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")  # the client's, for translations
 def test_streams_keywords_translation_and_the_model_list(server, clip, expected):
     assert [event.type for event in transcribe(server, clip, stream=True)][-1] == "transcript.text.done"
     assert transcribe(server, clip, extra_body={"keywords": ["Zoë"]}).text.startswith("Zoë-w")
@@ -52,6 +53,7 @@ def test_streams_keywords_translation_and_the_model_list(server, clip, expected)
         ({"timestamp_granularities": ["letter"]}, "timestamp_granularities"),
         ({"language": "elvish"}, "elvish"),
         ({"language": "ja"}, "Japanese"),
+        ({"extra_body": {"languages": ["ja"]}}, "Japanese"),
         ({"file": ("a.mp4", b"not a video")}, "The upload: is not audio or video"),
         ({"file": ("a.mp4", b"")}, "empty"),
         ({"prompt": "x" * 20_000}, "maximum size"),
@@ -107,6 +109,13 @@ def test_a_malformed_body_is_refused(server, kind, body):
     answer = requests.post(f"{server.url}/v1/audio/transcriptions", data=body, headers={"Content-Type": kind})
     assert answer.status_code == 400 and answer.json()["error"]["message"]
     assert server.leftovers() == []
+
+
+def test_the_log_has_each_request_and_its_notices(serving, backend):
+    with serving("--backend", "scripted") as server:
+        assert server.bazarr("asr", speech_pcm(4), language="cy").content == b""
+        assert "POST /asr: 0 cues, 0:04.0 long" in server.process.stderr.readline()
+        assert "POST /asr: There is a voice but no words" in server.process.stderr.readline()
 
 
 def test_with_the_real_model(serving, sample):

@@ -50,7 +50,9 @@ async def _answer(desk: Desk, request: Request, *, translate: bool) -> Response:
         terms = [" ".join(term.split()) for term in fields.getlist("keywords") if term.strip()]
         if any(len(term) > MAX_TERM_LENGTH for term in terms):
             raise HTTPException(400, f"A keyword is over {MAX_TERM_LENGTH} characters. Send one name or term in each.")
-        captions = await desk.caption(request, upload, fields.get("language"), translate=translate, terms=terms)
+        possible = fields.getlist("languages")
+        language = fields.get("language") or (possible[0] if len(possible) == 1 else None)
+        captions = await desk.caption(request, upload, language, translate=translate, terms=terms)
     text = captions.transcript.text
     if fields.get("stream", "").lower() == "true":
         return _as_events(text)
