@@ -53,10 +53,11 @@ def check(
 
 def _likely_rate(cues: Sequence[Cue], precision_ms: int) -> Fraction:
     """The first usual rate whose frames all the times fall on."""
+    under_ms, over_ms = max(precision_ms - 0.4, 1), precision_ms / 2 + 0.5  # writers round, or round down
     for rate in USUAL_RATES:
         frame_ms = float(1000 / rate)
         times_ms = (time_ms for cue in cues for time_ms in (cue.start_ms, cue.end_ms))
-        if all(abs(time_ms - round(time_ms / frame_ms) * frame_ms) <= precision_ms / 2 + 0.5 for time_ms in times_ms):
+        if all((time_ms + under_ms) % frame_ms <= under_ms + over_ms for time_ms in times_ms):
             return rate
     return Fraction(ASSUMED_RATE)
 
@@ -116,7 +117,7 @@ def _check_cuts(cue: Cue, frames: Frames, slack_ms: int, *, runs_on: bool) -> Fo
     for verb, time_ms, allowed in (("starts", cue.start_ms, frames.may_start), ("ends", cue.end_ms, frames.may_end)):
         if verb == "ends" and runs_on:  # then the next cue's start decides
             continue
-        if not any(allowed(frames.nearest(time_ms + error_ms)) for error_ms in (0, -slack_ms / 2, slack_ms / 2)):
+        if not any(allowed(frames.nearest(time_ms + error_ms)) for error_ms in (0, -slack_ms / 2, slack_ms)):
             frame = frames.nearest(time_ms)
             cut_ms = frames.to_ms(min(frames.cuts_near(frame), key=lambda cut: abs(cut - frame)))
             offset_ms = frames.to_ms(frame) - cut_ms

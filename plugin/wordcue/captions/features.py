@@ -29,7 +29,8 @@ ENGLISH = (
     "word1 kind2",
     "kind-1 word0",
 )
-NOT_IN_ALL_LISTS = ("noun", "plural", "verb", "verbs", "gerund", "past", "owner", "elided", "enclitic", "clitic")
+ONLY_IN_ENGLISH = ("noun", "plural", "verb", "verbs", "gerund", "past", "owner")
+NOT_IN_ALL_LISTS = (*ONLY_IN_ENGLISH, "elided", "enclitic", "clitic", "short")
 REACH = 2
 EDGE = Token("", "edge", "", ".", False)
 

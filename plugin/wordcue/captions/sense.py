@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Sequence
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 from wordcue.captions.features import EDGE, without_open_classes
 from wordcue.captions.phrases import unspaced_joints
 from wordcue.captions.rules import base_language
-from wordcue.captions.tokens import Token, looks_english, tokenise
+from wordcue.captions.tokens import Token, WordList, looks_english, tokenise, word_list
 from wordcue.captions.weights import Costs, Weights, load_weights
 from wordcue.model import Word
 
@@ -22,6 +23,9 @@ LINE_SHARE = 0.2
 LINE_RANGE = (-8, 8)
 BOND_ACROSS_LINES = 0.4
 BOND_ACROSS_CUES = 1.3
+# Published English captions favour even lines. Other languages' costs know less, so what they do know counts for more.
+LINE_SENSE_ELSEWHERE = 2.5
+FIXED_PHRASE = 8.0
 CAPITAL_STARTS = -3.0  # "The" after no full stop: the recogniser heard a sentence start
 WORDS_PER_STOP = 120  # with fewer marks than this, the text counts as unpunctuated
 
@@ -41,6 +45,7 @@ LEANS_FORWARD = {
     "pointer": 0.7,
     "owner": 2.5,
     "abbreviation": 1.0,
+    "short": 2.0,
 }
 LEANS_BACK = {"enclitic": 8.0, "object": 1.0, "particle": 1.0}
 SENTENCE_OPENERS = frozenset(["determiner", "pointer", "conjunction", "subordinator", "preposition", "adverb"])
@@ -55,6 +60,7 @@ PAIRS = {
     ("pronoun", "auxiliary"): 2.0,
     **{("number", kind): 4.0 for kind in ("word", "noun", "plural", "name", "adjective", "verbs", "mark")},
     **{("adjective", kind): 3.0 for kind in (*NOUNS, "adjective")},
+    **{(first, kind): 2.0 for first in ("word", "noun") for kind in ("word", "noun", "plural")},  # likely a compound
     **{("pointer", kind): 1.5 for kind in (*NOUNS, "adjective")},
     **{("adverb", kind): 1.5 for kind in ("verb", "past", "gerund", "adjective")},
     **{("auxiliary", kind): 1.5 for kind in ("verb", "past", "gerund", "auxiliary")},
@@ -73,15 +79,18 @@ def read_sense(words: Sequence[Word], language: str | None) -> Sense:
     language = language or ("en" if looks_english(texts) else None)
     tokens = tokenise(texts, language)
     weights = load_weights(_weights_name(tokens, language))
-    learned = weights.break_costs(tokens if base_language(language) == "en" else without_open_classes(tokens))
-    bonds = np.array([*map(_bond, [EDGE, *tokens], tokens, tokens[1:]), 0], np.float32)
+    is_english = base_language(language) == "en"
+    learned = weights.break_costs(tokens if is_english else without_open_classes(tokens))
+    bonds = np.array([*map(_bond, [EDGE, *tokens], tokens, tokens[1:], repeat(word_list(language))), 0], np.float32)
     counts = np.array([token.kind != "mark" for token in tokens])
-    cue_break = learned + BOND_ACROSS_CUES * np.maximum(bonds, CAPITAL_STARTS)
+    cue_break = learned + BOND_ACROSS_CUES * bonds.clip(CAPITAL_STARTS)
     line_break = LINE_SHARE * np.clip(learned, *LINE_RANGE) + BOND_ACROSS_LINES * bonds
+    if not is_english:
+        line_break *= LINE_SENSE_ELSEWHERE
     for index, cost, in_phrase in unspaced_joints(words, language):
         cue_break[index - 1] += cost
         line_break[index - 1] += cost if cost > 0 else BOND_ACROSS_LINES * cost
-        counts[index] &= not in_phrase
+        counts[index] &= not in_phrase or tokens[index - 1].kind == "mark"
     return Sense(cue_break, line_break, counts, weights)
 
 
@@ -92,13 +101,15 @@ def _weights_name(tokens: Sequence[Token], language: str | None) -> str:
     return "english" if marks * WORDS_PER_STOP > len(tokens) else "english-unpunctuated"
 
 
-def _bond(earlier: Token, before: Token, after: Token) -> float:
+def _bond(earlier: Token, before: Token, after: Token, words: WordList) -> float:
     if before.kind == "mark" and before.opener:
         return NEVER
     if after.opener == "-" and before.closer == ".":
         return NEW_SPEAKER
     if after.kind == "mark" and after.closer and not after.opener:
         return NEVER
+    if (before.word, after.word) in words.pairs and (not before.closer or len(before.word) == 1):  # also "z. B."
+        return FIXED_PHRASE
     if before.closer in (".", ","):
         return 0.0
     if after.capital and after.kind in SENTENCE_OPENERS and not before.capital and before.kind not in LEANS_FORWARD:

@@ -6,6 +6,7 @@ import tomllib
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from wordcue.captions.rules import base_language
 FOLDER = Path(__file__).parent / "words"
 LONGEST_ENDING = 4
 MIN_STEM = 3  # letters before an ending, so that "red" is no past tense
+SHORT_WORD = 2  # letters; without a list, such a word is most often an article, preposition or conjunction
 
 SAMPLE_WORDS = 2000
 ONLY_ENGLISH = frozenset(["the", "and", "you", "that", "with", "this", "it", "what", "have", "are", "it's", "don't"])
@@ -40,6 +42,7 @@ class WordList:
     endings: dict[str, str] = field(default_factory=dict)
     capitalises_nouns: bool = False
     dotted_ordinals: bool = False
+    pairs: frozenset[tuple[str, ...]] = frozenset()  # neighbours in a fixed phrase
 
 
 @functools.cache
@@ -51,7 +54,8 @@ def word_list(language: str | None) -> WordList:
     classes = [(kind, words.split()) for kind, words in table.items() if isinstance(words, str)]
     kinds = {word: kind for kind, words in reversed(classes) for word in words}
     endings = {ending: kind for kind, text in table.get("endings", {}).items() for ending in text.split()}
-    return WordList(kinds, endings, table.get("capitalises_nouns", False), table.get("dotted_ordinals", False))
+    pairs = frozenset(pair for phrase in table.get("phrases", ()) for pair in pairwise(phrase.split()))
+    return WordList(kinds, endings, table.get("capitalises_nouns", False), table.get("dotted_ordinals", False), pairs)
 
 
 def looks_english(texts: Sequence[str]) -> bool:
@@ -112,6 +116,8 @@ def _kind(word: str, words: WordList) -> str:
         return kind
     if word[0].isdigit():
         return "number"
+    if not words.kinds and len(word) <= SHORT_WORD and word.islower():  # only scripts with case: not Korean or Arabic
+        return "short"
     for length in range(min(len(word) - MIN_STEM, LONGEST_ENDING), 0, -1):
         if kind := words.endings.get(word[-length:]):
             stems = (word[:-1], word[:-2]) if word.endswith("es") else (word[:-1],)
