@@ -1,5 +1,6 @@
 """`wordcue render`"""
 
+import gc
 import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -27,6 +28,8 @@ def command(words: Path, media: Path | None, delivery: "Delivery", **settings: A
 
     Give the transcript's JSON file, or media that was captioned before.
     """
+    gc.disable()  # words and cues hold no cycles, and searching them for some takes a tenth of the time
+    click.get_current_context().call_on_close(gc.enable)
     from wordcue.api import is_transcript_file, render
 
     started_s = time.monotonic()
