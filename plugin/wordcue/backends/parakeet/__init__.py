@@ -10,11 +10,11 @@ from wordcue.backends.parakeet.decoding import Decoder, decode, spell
 from wordcue.backends.parakeet.network import Encoded, OnnxNetwork
 from wordcue.backends.parakeet.shape import FRAME_MS, MAX_WINDOW_MS
 from wordcue.backends.parakeet.text_language import LANGUAGES, read_language
-from wordcue.backends.parakeet.timing import Timer
 from wordcue.backends.protocol import SAMPLES_PER_MS, Audio, Heard, Hints, Setup
 from wordcue.errors import UsageError
 from wordcue.languages import language_name
 from wordcue.model import Word
+from wordcue.timing.boundaries import load_refiner
 
 DEFAULT_MODEL = "nvidia/parakeet-tdt-0.6b-v3"
 
@@ -50,7 +50,7 @@ class ParakeetBackend:
         if setup.options:
             raise UsageError(f"Parakeet has no option '{min(setup.options)}'. Leave it out, or leave out --backend.")
         self._network, self._notices = load_on(setup.device, on_gpu, lambda: OnnxNetwork(model, setup.on_progress))
-        self._timer = Timer(self._network.shape)
+        self._refiner = load_refiner(self._network.shape.fingerprint)
         self._is_default = model == DEFAULT_MODEL
         self.parallel_windows = self._network.parallel_windows
 
@@ -66,7 +66,7 @@ class ParakeetBackend:
     def draft(self, audio: Audio, hints: Hints) -> Draft:
         if len(audio) < FRAME_MS * SAMPLES_PER_MS or not audio.any():
             return Draft((), audio, None)
-        encoded = self._network.encode(audio, self._timer.layers)
+        encoded = self._network.encode(audio, self._refiner.layers)
         words = self._decode(encoded, hints.language, hints.glossary)
         if not hints.language and (language := slipped_from(words)):
             words = self._decode(encoded, language, hints.glossary)
@@ -75,10 +75,9 @@ class ParakeetBackend:
     def finish(self, draft: Draft, hints: Hints) -> Heard:
         if draft.encoded is None:
             return Heard((), notices=self._notices)
-        timed = self._timer.time(
-            hints.respell(draft.words) if hints.respell else draft.words, draft.audio, draft.encoded
-        )
-        return Heard(tuple(timed), hints.language or read_language(draft.words).language, notices=self._notices)
+        words = hints.respell(draft.words) if hints.respell else draft.words
+        timed = self._refiner.refine(draft.audio, words, draft.encoded.layers)
+        return Heard(timed, hints.language or read_language(draft.words).language, notices=self._notices)
 
     def _decode(self, encoded: Encoded, language: str | None, glossary: Sequence[str]) -> list[Word]:
         decoder: Decoder = InAlphabet(self._network, language) if language in LANGUAGES else self._network

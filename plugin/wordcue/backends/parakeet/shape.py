@@ -8,7 +8,7 @@ MEL_FRAMES_PER_FRAME = 8
 FRAME_MS = 10 * MEL_FRAMES_PER_FRAME
 MAX_WINDOW_MS = 30_000  # past this it starts to skip whole sentences
 MAX_FRAMES = MAX_WINDOW_MS // FRAME_MS + 1
-TAPPED_LAYERS = (1, 2, 4, 6, 8, 10, 12, 15, 18, 21, 24)  # counted from 1; the boundary head reads some of these
+TAPPED_LAYERS = (4, 6, 8)  # counted from 1: where linear probes find phones and boundaries best
 
 
 @dataclass(frozen=True, slots=True)
