@@ -9,7 +9,9 @@ from wordcue.backends.whisper.shape import FRAME_MS
 from wordcue.model import Word
 from wordcue.timing.ctc import Calibration, FrameScores, align, place
 
-CALIBRATION = Calibration(0, 0)
+# Both measured on base and small, against the times that the heads learn from.
+IDLE_ATTENTION = 0.06  # a frame that gets less from every token is a pause
+CALIBRATION = Calibration(start_ms=30, end_ms=75)
 
 
 def time_by_attention(
@@ -17,5 +19,5 @@ def time_by_attention(
 ) -> tuple[Word, ...]:
     """`tokens` are each word's rows of `attention`, which is (tokens, heads, frames)."""
     looks = (attention / (np.linalg.norm(attention, axis=2, keepdims=True) + 1e-9)).mean(axis=1).T
-    floor = np.full(len(looks), 0.02, np.float32)
-    return place(words, FRAME_MS * align(FrameScores(looks, floor, floor), tokens), CALIBRATION, duration_ms)
+    idle = np.full(len(looks), IDLE_ATTENTION, np.float32)
+    return place(words, FRAME_MS * align(FrameScores(looks, idle, idle), tokens), CALIBRATION, duration_ms)

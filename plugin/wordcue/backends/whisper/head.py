@@ -34,7 +34,7 @@ class Alphabet:
     def spell(self, text: str) -> list[int]:
         """Never empty. What the alphabet lacks, such as a number, is spoken all the same, so it becomes wildcards."""
         spelling: list[int] = []
-        for character in plain(text, romanised=self.romanised):
+        for character in _plain(text, romanised=self.romanised):
             if character in self.ids:
                 spelling.append(self.ids[character])
             elif character.isdigit() or character in "%&+=@" or unicodedata.category(character) == "Sc":
@@ -44,7 +44,12 @@ class Alphabet:
         return spelling or [self.wildcard]
 
 
-def plain(text: str, *, romanised: bool = False) -> str:
+def letters_in(text: str) -> list[str]:
+    """With the vowel signs and other marks that Indic scripts spell sounds with."""
+    return [character for character in _plain(text) if unicodedata.category(character)[0] in "LM"]
+
+
+def _plain(text: str, *, romanised: bool = False) -> str:
     composed = unicodedata.normalize("NFC", text)
     return (anyascii(composed) if romanised else composed).lower()
 

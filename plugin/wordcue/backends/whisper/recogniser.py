@@ -13,12 +13,13 @@ from wordcue.backends.whisper.head import Head
 from wordcue.backends.whisper.language import choose_language
 from wordcue.backends.whisper.network import Network
 from wordcue.backends.whisper.phrases import time_by_phrase
-from wordcue.backends.whisper.timing import Timer
+from wordcue.backends.whisper.timing import Reading, sharpen
 from wordcue.model import Word, join_words
 from wordcue.timing.order import in_order
 
 MOST_PASSES = 4  # over one window, when the decoder loops or runs out of room
 SHORTEST_REST_MS = 400
+LEAST_SPEECH_SHARE = 0.1
 
 
 class Recogniser:
@@ -31,7 +32,9 @@ class Recogniser:
         if len(audio) < SAMPLES_PER_MS or not audio.any():
             return Heard(())
         listening = Listening(self.network, audio)
-        language = hints.language or self.network.shape.language or choose_language(listening.languages(), hints.main_language)
+        language = (
+            hints.language or self.network.shape.language or choose_language(listening.languages(), hints.main_language)
+        )
         hints = replace(hints, language=language)
         # Asked to translate English, Whisper does worse than when it just writes it down.
         translate = hints.translate and language != "en"
@@ -67,13 +70,15 @@ class Recogniser:
             replace(word, confidence=float(np.exp(np.mean(draft.log_probs[tokens.start : tokens.stop]))))
             for word, tokens in zip(words, ranges, strict=True)
         ]
-        timer = Timer(self._head, listening.features, audio, hints.language)
+        reading = Reading(self._head, listening.features) if self._head else None
         rough: Sequence[Word] = time_by_attention(words, ranges, draft.attention, duration_ms)
         if not draft.finished and len(rough) > 1:
             rough = rough[:-1]  # it may be half a word
+        if reading and rough and reading.speech_share(rough) < LEAST_SPEECH_SHARE:
+            return Heard(())  # invented over music or noise
         if hints.respell and rough:
             rough = self._respell(hints.respell(rough), rough, listening, prompt, duration_ms)
-        return timer.time(rough)
+        return sharpen(rough, audio, reading)
 
     def _respell(
         self, given: Sequence[Word], heard: Sequence[Word], listening: Listening, prompt: list[int], duration_ms: int

@@ -1,0 +1,93 @@
+"""The int8 graphs against transformers, and checkpoints as people publish them."""
+
+import json
+import shutil
+
+import numpy as np
+import pytest
+from safetensors.numpy import load_file
+
+from wordcue.backends.checkpoint import Checkpoint
+from wordcue.backends.whisper.features import log_mel
+from wordcue.backends.whisper.onnx_network import OnnxNetwork
+from wordcue.backends.whisper.shape import shape_of
+from wordcue.backends.whisper.tokens import Vocabulary
+from wordcue.errors import WordcueError
+
+TEXT = " Good captions arrive with the first word, and leave when you have read them."
+
+
+def likeness(ours, theirs):
+    return np.corrcoef(np.ravel(ours), np.ravel(theirs))[0, 1]
+
+
+def test_every_stage_matches_transformers(tiny, tiny_folder, speech):
+    torch, transformers = pytest.importorskip("torch"), pytest.importorskip("transformers")
+    model = transformers.WhisperForConditionalGeneration.from_pretrained(tiny_folder, attn_implementation="eager")
+    tokens = [*tiny.vocabulary.prompt("en"), *tiny.vocabulary.encode(TEXT)]
+    mel = log_mel(speech, 80)
+    with torch.no_grad():
+        truth = model(torch.tensor(mel.T[None]), decoder_input_ids=torch.tensor([tokens]), output_attentions=True)
+    attention = np.stack([truth.cross_attentions[layer][0, head] for layer, head in tiny.shape.alignment_heads], axis=1)
+
+    encoded = tiny.encode(mel)
+    encoded.step([*tokens[:4], 100, 200], 0)  # to be forgotten
+    steps = [encoded.step([token], position) for position, token in enumerate(tokens[4:], 4)]
+    logits = np.concatenate([step.logits for step in steps])
+    assert likeness(encoded.features, truth.encoder_last_hidden_state.numpy()) > 0.98
+    assert likeness(np.concatenate([step.attention for step in steps]), attention[4:]) > 0.97
+    assert np.mean(logits.argmax(axis=1) == truth.logits[0, 4:].argmax(axis=1).numpy()) > 0.9
+    assert likeness(encoded.step(tokens, 0).logits[4:], logits) > 0.97
+
+
+@pytest.mark.parametrize("bands", [80, 128])
+def test_the_spectrogram_matches_transformers(speech, bands):
+    extractor = pytest.importorskip("transformers").WhisperFeatureExtractor(feature_size=bands)
+    truth = extractor(speech, sampling_rate=16_000, return_tensors="np").input_features[0]
+    np.testing.assert_allclose(log_mel(speech, bands).T, truth, atol=2e-3)
+
+
+def test_audio_past_the_window_is_never_cut_silently():
+    with pytest.raises(ValueError, match="don't fit"):
+        log_mel(np.zeros(31 * 16_000, np.float32), 80)
+
+
+def test_an_old_fine_tune_loads_from_torch_shards_without_tokenizer_json(
+    tiny, tiny_folder, speech, tmp_path, monkeypatch
+):
+    torch = pytest.importorskip("torch")
+    monkeypatch.setenv("WORDCUE_MODELS", str(tmp_path / "store"))
+    for name in ("vocab.json", "merges.txt", "added_tokens.json"):
+        shutil.copy(tiny_folder / name, tmp_path)
+    config = json.loads((tiny_folder / "config.json").read_text())
+    (tmp_path / "config.json").write_text(json.dumps(config | {"forced_decoder_ids": [[1, 50276]]}))
+    weights = [(name, torch.tensor(each).half()) for name, each in load_file(tiny_folder / "model.safetensors").items()]
+    for shard in (0, 1):
+        torch.save(dict(weights[shard::2]), tmp_path / f"pytorch_model-0000{shard + 1}-of-00002.bin")
+
+    tuned = OnnxNetwork(str(tmp_path))
+    assert (tuned.shape.language, tuned.shape.fingerprint) == ("hi", tiny.shape.fingerprint)
+    assert tuned.vocabulary.encode(f"{TEXT} नमस्ते") == tiny.vocabulary.encode(f"{TEXT} नमस्ते")
+    assert tuned.vocabulary.prompt("hi") == tiny.vocabulary.prompt("hi")
+    mel = log_mel(speech[:32_000], 80, 2000)
+    ours, theirs = (network.encode(mel).step(tiny.vocabulary.prompt("en"), 0) for network in (tuned, tiny))
+    np.testing.assert_array_equal(ours.logits, theirs.logits)
+    assert ours.attention.shape == (4, 12, 100)  # with no heads listed, all those of the upper layers
+
+
+def test_a_checkpoint_without_a_tokenizer_is_one_clear_line(tiny_folder, tmp_path, monkeypatch):
+    monkeypatch.setenv("WORDCUE_MODELS", str(tmp_path / "store"))
+    shutil.copy(tiny_folder / "config.json", tmp_path)
+    with pytest.raises(WordcueError, match=r"tokenizer\.json"):
+        OnnxNetwork(str(tmp_path))
+
+
+@pytest.mark.parametrize(
+    ("generation", "language"),
+    [({"language": "Hindi"}, "hi"), ({"language": "<|ja|>"}, "ja"), ({"language": "<|en|>"}, None), ({}, None)],
+)
+def test_a_fine_tunes_language_is_its_default(tiny_folder, tmp_path, generation, language):
+    for name in ("config.json", "model.safetensors"):
+        (tmp_path / name).symlink_to(tiny_folder / name)
+    (tmp_path / "generation_config.json").write_text(json.dumps(generation))
+    assert shape_of(Checkpoint(tmp_path), Vocabulary(tiny_folder)).language == language
