@@ -37,7 +37,6 @@ def address(backend):
         Path(home, "ray_bootstrap_config.yaml").write_text("{}")
         monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
         monkeypatch.setenv("RAY_USAGE_STATS_REPORT_URL", "nowhere")  # a head reports even that statistics are off
-        monkeypatch.setenv("ORT_DISABLE_TELEMETRY", "1")
         monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # on any system: use the loopback address
         monkeypatch.setenv("RAY_AUTH_MODE", "token")
         monkeypatch.setenv("RAY_AUTH_TOKEN", secrets.token_hex())

@@ -67,6 +67,7 @@ def test_writes_that_fail_halfway_leave_the_old_output_whole(wordcue, backend):
 
     job = start_wordcue("v", "--force", "--backend", "scripted", preexec_fn=little_room, env=os.environ | NO_BYTECODE)
     assert "a.srt: can't be written" in job.communicate()[1] and job.returncode == 1
-    assert (sorted(os.listdir("v")), Path("v/a.srt").read_text()) == (["a.srt", "a.wav"], "corrected")
+    assert sorted(path.name for path in Path("v").iterdir()) == ["a.srt", "a.wav"]
+    assert Path("v/a.srt").read_text() == "corrected"
     assert wordcue("v", "--force").exit_code == 0
     assert Path("v/a.srt").read_text() == wordcue("v/a.wav", "-o", "-", "--no-cache").stdout

@@ -4,7 +4,7 @@ import logging
 import os
 import socket
 from collections import Counter, deque
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -81,7 +81,8 @@ class _Crew:
                     yield outcome
 
     def _hire(self) -> None:
-        nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]
+        list_nodes: Callable[[], list[dict[str, Any]]] = ray.nodes
+        nodes = [node["Resources"] for node in list_nodes() if node["Alive"]]
         cpus = min(self._worker_cpus, int(max(node.get("CPU", 0) for node in nodes)) or self._worker_cpus)
         gpus = int(self._job.device == "cuda")
         room = sum(min(node.get("CPU", 0) // cpus, node.get("GPU", 0) if gpus else float("inf")) for node in nodes)

@@ -6,7 +6,7 @@ import threading
 from collections.abc import AsyncIterator, Callable, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import asynccontextmanager
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
@@ -111,7 +111,8 @@ class Desk:
         job = self._pool.submit(work, on_progress)
         result, departure = asyncio.wrap_future(job), asyncio.create_task(_until_gone(request))
         try:
-            await asyncio.wait([result, departure], return_when=asyncio.FIRST_COMPLETED)
+            awaited: list[asyncio.Future[Any]] = [result, departure]
+            await asyncio.wait(awaited, return_when=asyncio.FIRST_COMPLETED)
             if not result.done():
                 raise ClientDisconnect
             return result.result()
