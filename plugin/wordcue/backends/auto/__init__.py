@@ -2,14 +2,16 @@
 
 import threading
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from typing import cast
 
 from wordcue.backends import load_backend
 from wordcue.backends.auto.choice import implied_backend
-from wordcue.backends.auto.doubt import Stretch
-from wordcue.backends.auto.joining import hear_stretches, join, rest_of
-from wordcue.backends.auto.screen import Screener, Screening
+from wordcue.backends.auto.doubt import Stretch, rest_of
+from wordcue.backends.auto.joining import hear_stretches, join
+from wordcue.backends.auto.opinion import Screener
+from wordcue.backends.auto.screen import Screening
 from wordcue.backends.parakeet import DEFAULT_MODEL, ParakeetBackend
 from wordcue.backends.parakeet.text_language import LANGUAGES
 from wordcue.backends.protocol import SAMPLES_PER_MS, Audio, Backend, Heard, Hints, Setup
@@ -29,6 +31,7 @@ class AutoBackend:
         self._implied = implied_backend(self._setup)
         self._screener = Screener(setup.on_progress)
         self._loaded: dict[str, Backend] = {}
+        self._whisper_turns: dict[Backend, threading.Semaphore] = {}
         self._lock = threading.Lock()
 
     def main_backend(self, hints: Hints) -> Backend:
@@ -63,14 +66,21 @@ class AutoBackend:
 
     def _hear_foreign(self, audio: Audio, stretches: Sequence[Stretch], around: str | None, hints: Hints) -> Heard:
         """The large Whisper has the last word on the language. `around` is that of the rest of the window."""
+        whisper = self._backend("whisper")
         try:
-            self._backend("whisper").check(hints)
+            whisper.check(hints)
         except WordcueError as error:
             way_out = "It is needed for speech in a language that Parakeet lacks. If there is none, give --language."
             raise WordcueError(f"{error} {way_out}") from error
-        heard = self._hear(
-            "whisper", audio, stretches, replace(hints, main_language=lambda: around) if around else hints
-        )
+        turn: AbstractContextManager[object] = nullcontext()
+        if whisper.parallel_windows < self._backend("parakeet").parallel_windows:
+            # Asked before waiting for a turn, as the answer may need one too.
+            around = around or hints.main_language()
+            turn = self._whisper_turns.setdefault(whisper, threading.Semaphore(whisper.parallel_windows))
+        with turn:
+            heard = self._hear(
+                "whisper", audio, stretches, replace(hints, main_language=lambda: around) if around else hints
+            )
         if heard.language in LANGUAGES:
             return self._hear("parakeet", audio, stretches, replace(hints, language=heard.language))
         return heard

@@ -4,12 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from wordcue.backends.protocol import SAMPLES_PER_MS, Audio
 from wordcue.model import Word
 
 TRUSTED = 0.8  # doubt is how far confidence falls short of this, times how long
 UNWRITTEN = 0.45  # the confidence given to a voice without words
 LONGEST_PAUSE_MS = 480  # longer ones have been cut out of a window, so a longer gap holds a voice
 SHORTEST_PAUSE_MS = 240
+SHORTEST_REST_MS = 200
 PAUSE_EDGE_MS, FLOW_EDGE_MS = 200, 400  # the doubt that it costs to start or end a stretch there
 
 
@@ -29,8 +31,16 @@ class Stretch:
     def holds(self, word: Word) -> bool:
         return self.start_ms <= word.middle_ms < self.end_ms
 
+    def cut(self, audio: Audio) -> Audio:
+        return audio[self.start_ms * SAMPLES_PER_MS : self.end_ms * SAMPLES_PER_MS]
+
 
 Piece = tuple[Stretch, int]  # with the cost of an edge before it
+
+
+def rest_of(stretches: Sequence[Stretch], length_ms: int) -> Iterator[Stretch]:
+    ends_ms, starts_ms = [0, *(each.end_ms for each in stretches)], [*(each.start_ms for each in stretches), length_ms]
+    return (Stretch(a, b) for a, b in zip(ends_ms, starts_ms, strict=True) if b - a >= SHORTEST_REST_MS)
 
 
 def doubt_of(word: Word) -> float:

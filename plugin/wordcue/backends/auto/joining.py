@@ -1,22 +1,19 @@
 """Hearing parts of a window apart, and putting their words back together."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from wordcue.backends.auto.doubt import Stretch
-from wordcue.backends.auto.screen import cut
 from wordcue.backends.protocol import Audio, Backend, Heard, Hints
 from wordcue.timing.order import in_order
-
-SHORTEST_REST_MS = 200
 
 
 def hear_stretches(backend: Backend, audio: Audio, stretches: Sequence[Stretch], hints: Hints) -> Heard:
     """In one pass over them all, end to end, since Whisper costs as much for a second as for thirty."""
-    heard = backend.recognise(np.concatenate([cut(audio, stretch) for stretch in stretches]), hints)
+    heard = backend.recognise(np.concatenate([stretch.cut(audio) for stretch in stretches]), hints)
     words, from_ms = [], 0
     for stretch in stretches:
         spliced, shift_ms = Stretch(from_ms, from_ms + stretch.length_ms), stretch.start_ms - from_ms
@@ -30,11 +27,6 @@ def hear_stretches(backend: Backend, audio: Audio, stretches: Sequence[Stretch],
         ]
         from_ms = spliced.end_ms
     return replace(heard, words=tuple(words))
-
-
-def rest_of(stretches: Sequence[Stretch], length_ms: int) -> Iterator[Stretch]:
-    ends_ms, starts_ms = [0, *(each.end_ms for each in stretches)], [*(each.start_ms for each in stretches), length_ms]
-    return (Stretch(a, b) for a, b in zip(ends_ms, starts_ms, strict=True) if b - a >= SHORTEST_REST_MS)
 
 
 def join(parts: Sequence[Heard], length_ms: int) -> Heard:
