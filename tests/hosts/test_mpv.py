@@ -30,7 +30,12 @@ class Player:
 
     def caption_at(self, time_s):
         self.command("seek", time_s, "absolute+exact")
+        wait_until(lambda: self._is_at(time_s))  # until then, mpv has the caption from before
         return self.command("get_property", "sub-text")
+
+    def _is_at(self, time_s):
+        position_s = self.command("get_property", "time-pos")
+        return position_s is not None and abs(position_s - time_s) < 0.2 and not self.command("get_property", "seeking")
 
     def subtitle_tracks(self):
         return [track for track in self.command("get_property", "track-list") if track["type"] == "sub"]
@@ -82,7 +87,8 @@ def test_captions_appear_as_they_are_made(playing, backend, tmp_path):
         with backend.holding(after=2):
             player.press_key()
             wait_until(lambda: player.caption_at(2))
-            assert not player.caption_at(22) and not media.with_suffix(".srt").exists()
+            wait_until(lambda: not player.caption_at(22))
+            assert not media.with_suffix(".srt").exists()
         player.wait_for("Captions are complete")
         wait_until(lambda: player.caption_at(22))
         assert [track["selected"] for track in player.subtitle_tracks()] == [True]
