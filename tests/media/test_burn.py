@@ -98,7 +98,8 @@ def test_odd_and_stretched_pictures_get_square_pixels(ffmpeg, tmp_path):
     ffmpeg(*black(), "-vf", "format=rgb24,scale=161:181,setsar=2", "-c:v", "ffv1", tmp_path / "odd.mkv")
     with av.open(str(burn(tmp_path / "odd.mkv")[0])) as container:
         stream = container.streams.video[0]
-        assert (stream.width, stream.height, stream.sample_aspect_ratio) == (322, 182, Fraction(1))
+        assert (stream.codec_context.width, stream.codec_context.height) == (322, 182)
+        assert stream.sample_aspect_ratio == Fraction(1)
 
 
 def test_hdr_becomes_standard_range(ffmpeg, tmp_path):

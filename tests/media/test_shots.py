@@ -30,8 +30,8 @@ def plain(colour, frames):
 def film(path, frames, codec="libx264", options=SCENE_KEYFRAMES, first_frame=0, keyframe=None):
     with av.open(str(path), "w") as container:
         stream = container.add_stream(codec, RATE, options)
-        stream.width, stream.height = WIDTH, HEIGHT
-        stream.pix_fmt = "yuv422p10le" if codec == "prores" else "yuv420p"
+        stream.codec_context.width, stream.codec_context.height = WIDTH, HEIGHT
+        stream.codec_context.pix_fmt = "yuv422p10le" if codec == "prores" else "yuv420p"
         for number, pixels in enumerate(frames, first_frame):
             frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(pixels))
             frame.pts, frame.time_base = number, Fraction(1, RATE)

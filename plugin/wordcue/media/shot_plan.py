@@ -8,16 +8,14 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from wordcue.media.cuts import CUT, FLASH_MS
 
-# Sizes are shares of the smaller keyframe at either end of the group.
-CALM = 0.35  # no packet this small starts a shot, or holds fast motion
-LARGE = 0.9
-SPIKE = 1.3  # times the largest of the packets just before
-SPIKE_HISTORY = 24  # packets
+CALM = 0.35  # of the smaller keyframe: no packet this small starts a shot, or holds fast motion
+LARGE = 0.9  # of the larger keyframe
+SPIKE = 1.5  # times the largest packet but for the few that a cutaway and its return would make
+CUTAWAY_PACKETS = 3
 UNLIKE = 0.4
 SCHEDULE_SLACK_MS = 50
 
@@ -45,20 +43,19 @@ class Plan:
 def plan(packets: Packets) -> Plan:
     keys, times_ms = packets.keys, packets.times_ms
     group = np.maximum(np.searchsorted(keys, np.arange(len(times_ms)), "right") - 1, 0)
-    shares = packets.sizes / np.minimum(packets.sizes[keys], packets.sizes[[*keys[1:], keys[-1]]])[group]
-    shares[keys] = 0
-    busy = shares > CALM
-    recent = sliding_window_view(np.pad(shares, (SPIKE_HISTORY, 0)), SPIKE_HISTORY)[:-1].max(axis=1)
-    suspects = busy & (shares > np.minimum(SPIKE * recent, LARGE))
+    busy = packets.sizes > CALM * np.minimum(packets.sizes[keys], packets.sizes[[*keys[1:], keys[-1]]])[group]
+    busy[keys] = False
+    suspects = np.zeros_like(busy)
     suspects[keys[-1] :] = busy[keys[-1] :]  # no keyframe shows how the last group ends
     near_busy = _near(times_ms, times_ms[busy])
     due = _due(times_ms[keys])
     cuts_ms = []
     for number, (first, key) in enumerate(pairwise(keys), 1):
-        if (change := packets.key_changes[number]) < CUT:
-            continue
+        change = packets.key_changes[number]
         if busy[first:key].any():
-            suspects[first : key + 1] = True
+            suspects[first : key + 1] |= not change < CUT or _may_cut_away(packets.sizes[first : key + 1])
+        elif change < CUT:
+            continue
         elif change > UNLIKE and not (due[number] or near_busy[key] or _has_leading_frames(times_ms, key)):
             cuts_ms.append(int(times_ms[key]))  # the encoder found it, and nothing else explains it
         else:
@@ -67,6 +64,12 @@ def plan(packets: Packets) -> Plan:
     last_wanted = np.full(len(keys), -1)
     np.maximum.at(last_wanted, group[wanted], np.flatnonzero(wanted))
     return Plan(cuts_ms, np.arange(len(times_ms)) <= last_wanted[group], wanted)
+
+
+def _may_cut_away(sizes: Integers) -> bool:
+    """For a group that ends as it began. `sizes` runs from its keyframe to the next."""
+    largest = np.sort(sizes[1:-1])[-1 - CUTAWAY_PACKETS :]
+    return bool(largest[-1] > min(SPIKE * largest[0], LARGE * max(sizes[0], sizes[-1])))
 
 
 def _near(times_ms: Integers, marks_ms: Integers) -> Flags:
