@@ -1,6 +1,7 @@
 """Reading the user's text files, and writing outputs whole or not at all."""
 
 import os
+import re
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,6 +10,8 @@ from pathlib import Path
 from wordcue.errors import WordcueError
 
 MEGABYTE = 1_000_000
+# What comes along with pasted text: a terminal's colour codes, control characters, and Markdown's fences.
+_NOT_TEXT = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\ufeff]|^```\w*$", re.MULTILINE)
 
 
 def read_bytes(path: Path, limit_mb: int) -> bytes:
@@ -27,11 +30,17 @@ def read_text(path: Path, limit_mb: int) -> str:
     import chardet
 
     data = read_bytes(path, limit_mb)
+    sample = data.replace(b"\r", b"\n")  # chardet takes a bare CR as a sign of a Mac code page
     try:
-        text = data.decode(chardet.detect(data, max_bytes=len(data) + 1)["encoding"] or "utf-8")
+        text = data.decode(chardet.detect(sample, max_bytes=len(data) + 1)["encoding"] or "utf-8")
     except (UnicodeDecodeError, LookupError) as error:
         raise WordcueError(f"{path}: not a text file. Save it as UTF-8 text.") from error
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_plain_text(path: Path, limit_mb: int) -> str:
+    """Text that someone typed or pasted, with nothing that would be shown but wasn't meant as words."""
+    return _NOT_TEXT.sub("", read_text(path, limit_mb))
 
 
 def check_writable(path: Path, *, force: bool) -> None:

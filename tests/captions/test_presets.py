@@ -76,3 +76,10 @@ def test_an_unknown_name_or_impossible_option_is_wrong_usage():
         load_preset("short")
     with pytest.raises(UsageError, match="max_line_length"):
         load_preset("default", overrides={"max_line_length": 0})
+
+
+def test_a_preset_copied_from_a_web_page_may_have_no_break_spaces(tmp_path):
+    path = tmp_path / "copied.toml"
+    path.write_text("[rules]\nmax_lines\u00a0=\u00a03\n", "utf-8")
+
+    assert load_preset(path).rules.max_lines == 3

@@ -119,7 +119,9 @@ def test_the_line_never_shifts(ffmpeg, tmp_path, highlight):
     frames = last_cue_of_an_hour(tmp_path, "noon noon _ noon", highlight=highlight)
     last_word = slice(int(thirds(frames[-1], False)[2][0]) + 12, None)
     assert ink(frames[0][:, last_word]).any()
-    assert all(np.array_equal(frame[:, last_word], frames[0][:, last_word]) for frame in frames[:30])
+    columns = np.array([frame[:, last_word].sum(axis=(0, 2)) for frame in frames[:30]])
+    centres_px = columns @ np.arange(columns.shape[1]) / columns.sum(axis=1)
+    assert np.ptp(centres_px) < 0.25  # libass places each run of glyphs to an eighth of a pixel
 
 
 @pytest.mark.parametrize("name", preset_names())

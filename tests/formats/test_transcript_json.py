@@ -58,7 +58,7 @@ def test_text_from_other_tools_is_one_clean_line():
 def test_other_tools_need_not_say_where_spaces_go_or_use_language_codes():
     words = [{"text": text, "start": "0.5", "end": "1"} for text in ("今日", "は", "OK", "です", "。")]
     transcript = loads(json.dumps({"language": "japanese", "words": words}), "x")
-    assert (transcript.text, transcript.language, transcript.words[0].start_ms) == ("今日は OK です。", "ja", 500)
+    assert (transcript.text, transcript.language, transcript.words[0].start_ms) == ("今日はOKです。", "ja", 500)
 
 
 @pytest.mark.parametrize(
@@ -85,3 +85,12 @@ def test_other_tools_need_not_say_where_spaces_go_or_use_language_codes():
 def test_anything_else_is_one_clear_line(data, cause):
     with pytest.raises(WordcueError, match=rf"^talk\.json: .*{cause}.*$"):
         loads(data if isinstance(data, str) else json.dumps(data), "talk.json")
+
+
+@pytest.mark.parametrize(
+    "pieces", [list("超过60%的人在2023年用AI。"), ["超过", "60", "%", "的人在", "2023", "年用", "AI", "。"]]
+)
+def test_numbers_and_latin_words_in_chinese_get_no_spaces(pieces):
+    words = [{"text": text, "start": index, "end": index + 1} for index, text in enumerate(pieces)]
+
+    assert loads(json.dumps({"language": "Chinese", "words": words}), "talk.json").text == "超过60%的人在2023年用AI。"

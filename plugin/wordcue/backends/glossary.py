@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from wordcue.errors import WordcueError
-from wordcue.files import read_text
+from wordcue.files import read_plain_text
 
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
@@ -25,7 +25,7 @@ MAX_TERM_LENGTH = 100
 CONTEXT_TOKENS = 2  # after the term, so that it has to account for the same audio
 MAX_TRIALS = 24  # a window
 
-_HEADING = re.compile(r"#+(\s|$)")
+_HEADING = re.compile(r"#+(\s|$)|sep=.?$")  # Excel reads its separator from a first line like that
 _BULLET = re.compile(r"^(?:[-*•–]|\d+[.)])\s+")
 # The halves of "Washington, D.C." do their job as well apart as together.
 _SEPARATOR = re.compile(r"[\t;、，]|,(?!\d{3})")
@@ -46,7 +46,7 @@ class Swap(NamedTuple):
 def read_glossary(path: Path) -> tuple[str, ...]:
     """One term a line, or several with commas between. Headings and list marks don't count."""
     terms: dict[str, None] = {}
-    for number, line in enumerate(map(str.strip, read_text(path, LIMIT_MB).splitlines()), 1):
+    for number, line in enumerate(map(str.strip, read_plain_text(path, LIMIT_MB).splitlines()), 1):
         for part in [] if _HEADING.match(line) else _SEPARATOR.split(_BULLET.sub("", line)):
             term = " ".join(part.split()).strip('"“” ')
             if len(term) > MAX_TERM_LENGTH:

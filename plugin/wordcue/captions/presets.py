@@ -106,7 +106,7 @@ def _read_chain(path: Path) -> list[tuple[Path, Table]]:
 def _read(path: Path) -> Table:
     text = read_preset_text(path)
     try:
-        table = tomllib.loads(text)
+        table = tomllib.loads(text.replace("\u00a0", " "))  # no-break spaces come with text copied from a web page
     except (ValueError, RecursionError) as error:
         raise WordcueError(f"{path}: not valid TOML: {error}. `wordcue presets default` shows an example.") from error
     kinds = {"version": int, "description": str, "extends": str, "karaoke": bool}

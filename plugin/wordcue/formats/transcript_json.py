@@ -8,6 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+from wordcue.captions.rules import base_language
 from wordcue.errors import UsageError, WordcueError
 from wordcue.files import read_bytes, read_text
 from wordcue.formats.document import Document
@@ -113,21 +114,29 @@ def _transcript(data: dict[str, Any]) -> Transcript:
 
 def _from_other_tool(transcript: Transcript) -> Transcript:
     """Others don't say where spaces go, may name the language in full, and may list words in any order."""
-    words = list(transcript.words)
-    for index, (before, word) in enumerate(pairwise(transcript.words), 1):
-        if word.start_ms < before.start_ms - MAX_STEP_BACK_MS:
-            raise ValueError(
-                f"{word.text!r:.40} at {word.start_ms / 1000} s follows a later word. Sort the words by start"
-            )
-        if _UNSPACED.match(before.text[-1]) and _UNSPACED.match(word.text):
-            words[index] = replace(word, joined=True)
     language = transcript.language
     if language and not re.fullmatch(r"[a-zA-Z]{2}([-_]\w+)*", language):
         try:
             language = parse_language(language)
         except UsageError:
             language = None  # such as "auto"
+    words = list(transcript.words)
+    for index, (before, word) in enumerate(pairwise(transcript.words), 1):
+        if word.start_ms < before.start_ms - MAX_STEP_BACK_MS:
+            raise ValueError(
+                f"{word.text!r:.40} at {word.start_ms / 1000} s follows a later word. Sort the words by start"
+            )
+        if _are_joined(before.text, word.text, language):
+            words[index] = replace(word, joined=True)
     return replace(transcript, words=tuple(words), language=language)
+
+
+def _are_joined(before: str, after: str, language: str | None) -> bool:
+    unspaced = (_UNSPACED.match(before[-1]), _UNSPACED.match(after))
+    if base_language(language) not in ("zh", "yue", "ja"):
+        return all(unspaced)
+    # These put no space around a number or a Latin word either, which some tools give a character at a time.
+    return any(unspaced) or len(before) == len(after) == 1 or after.startswith("%")
 
 
 def _optional(data: dict[str, Any], key: str, kind: type) -> Any:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wordcue.errors import WordcueError
-from wordcue.files import read_text
+from wordcue.files import read_plain_text
 from wordcue.model import Transcript, Word, clock, join_words
 from wordcue.timing.matching import MAX_MISSED_WORDS, MIN_AGREEMENT, Hit, Matcher
 from wordcue.timing.order import in_order
@@ -19,7 +19,6 @@ from wordcue.words import split_words
 LIMIT_MB = 5  # about 90 hours of speech
 CAPTION_SUFFIXES = (".srt", ".vtt", ".ass", ".ssa")
 DOCUMENT_SUFFIXES = (".doc", ".docx", ".odt", ".pages", ".pdf", ".rtf")
-_CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\ufeff]")
 _CUE_TIMES = re.compile(r"^[ \t]*[\d:]+[,.]\d+[ \t]*-->", re.MULTILINE)
 
 MAX_STRAY_WORDS = 2  # that are more likely a stumble or a mishearing than something that the script lacks
@@ -52,13 +51,13 @@ def read_script(path: Path) -> Script:
     """Plain text, or the text of a caption file without its times."""
     if path.suffix.lower() in DOCUMENT_SUFFIXES:
         raise WordcueError(f"{path}: a script must be plain text, SRT or VTT. Save it as a .txt file.")
-    text = "" if path.suffix.lower() in CAPTION_SUFFIXES else read_text(path, LIMIT_MB)
+    text = "" if path.suffix.lower() in CAPTION_SUFFIXES else read_plain_text(path, LIMIT_MB)
     if path.suffix.lower() in CAPTION_SUFFIXES or _CUE_TIMES.search(text):
         from wordcue.formats.reading import read_cues
 
         lines = [_unwrap(cue.text) for cue in read_cues(path)]
     else:
-        lines = [_CONTROLS.sub("", line) for line in text.splitlines()]
+        lines = text.splitlines()
     if not any(char.isalnum() for line in lines for char in line):
         raise WordcueError(f"{path}: has no words. Put the spoken text in it, or leave out --script.")
     return Script(str(path), tuple(" ".join(line.split()) for line in lines if line.strip()))
