@@ -5,6 +5,7 @@ from fractions import Fraction
 import pytest
 
 from training.breaks import corpus, measure
+from wordcue.captions.check import check
 from wordcue.captions.presets import load_preset
 from wordcue.captions.rules import Rules, width
 from wordcue.captions.segmenter import segment
@@ -67,6 +68,9 @@ def test_sentences_and_clauses_end_cues_and_lines():
         ),
         ("en", "They say that Maria Gonzalez walked 25 km through heavy snow", ["Maria Gonzalez", "25 km"]),
         ("en", "Prices climbed nearly forty two percent while wages stayed flat", ["forty two percent"]),
+        ("en", "They chose walking home instead of waiting another hour, i. e. until dark", ["instead of", "i. e."]),
+        ("de", "Wir brauchen dringend frisches Obst, z. B. reife Bananen oder Birnen", ["z. B."]),
+        ("pl", "Wczoraj wieczorem poszliśmy do starego parku i na długi spacer", ["do starego", "i na długi"]),
         ("fr", "Hier soir nous avons rencontré M. Dupont devant la vieille gare", ["M. Dupont", "la vieille"]),
         ("de", "Wir treffen uns spätestens am 3. Oktober mit dem neuen Nachbarn", ["3. Oktober", "dem neuen"]),
         ("es", "Ayer hablamos largamente con la Sra. Ortega sobre los precios", ["la Sra. Ortega", "los precios"]),
@@ -85,6 +89,33 @@ def test_an_abbreviation_can_still_end_a_sentence():
     said = spoken("She has lived ten years in the U.S. They never visit her there.")
 
     assert texts(said) == ["She has lived ten years in the U.S.", "They never visit her there."]
+
+
+def test_a_comma_outweighs_even_lines_in_other_languages():
+    said = spoken("Как же это мило, что ты обо всём позаботился сам!", "ru")
+
+    assert lines(said) == ["Как же это мило,", "что ты обо всём позаботился сам!"]
+
+
+def test_a_german_clause_may_fill_two_lines_and_end_on_its_verb():
+    said = spoken("die ihre Zeit hier überlebt haben und viele weitere mit Angehörigen,", "de")
+
+    assert texts(said) == ["die ihre Zeit hier überlebt haben\nund viele weitere mit Angehörigen,"]
+
+
+def test_strict_speed_moves_a_break_so_that_fast_words_share_the_time_of_slow_ones():
+    fast = spoken("We all had to be up at six,", per_character_ms=45).words
+    slow = spoken("notwithstanding yesterday's festivities.", start_ms=fast[-1].end_ms).words
+    said, rules = Transcript(fast + slow, "en"), Rules(max_cps=0, max_wpm=180)
+
+    assert [breach.rule for breach in check(segment(said, rules), rules)] == ["reading-speed"]
+    assert check(segment(said, replace(rules, strict_speed=True)), rules) == []
+
+
+def test_a_mark_before_joined_words_does_not_hide_them_from_the_word_limit():
+    words = (Word("One", 0, 400), Word("^", 400, 500), Word("two", 500, 900, joined=True))
+
+    assert texts(Transcript(words, "en"), max_words=1, min_duration_ms=0) == ["One", "^two"]
 
 
 def test_pauses_break_unpunctuated_words():

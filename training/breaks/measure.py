@@ -18,6 +18,7 @@ import click
 
 import wordcue
 from training.breaks import corpus
+from wordcue.captions import weights
 from wordcue.captions.presets import load_preset
 from wordcue.formats.reading import read_cues
 from wordcue.formats.transcript_json import read_transcript
@@ -70,8 +71,11 @@ def rendered(transcript: Transcript) -> str:
 @click.argument("scorer", type=click.Path(exists=True, path_type=Path))
 @click.argument("lectures", type=click.Path(exists=True, path_type=Path))
 @click.argument("films", type=click.Path(exists=True, path_type=Path))
-def main(scorer: Path, lectures: Path, films: Path) -> None:
-    sets = {("lectures", "en"): corpus.split(lectures)[1]}
+@click.option("--fold", default=0, help="Which quarter was left out of the fit.")
+@click.option("--weights", "folder", type=click.Path(exists=True, path_type=Path), default=weights.FOLDER)
+def main(scorer: Path, lectures: Path, films: Path, fold: int, folder: Path) -> None:
+    weights.FOLDER = folder
+    sets = {("lectures", "en"): corpus.split(lectures, fold)[1]}
     for language in FILM_LANGUAGES:
         sets["films", language] = sorted(films.glob(f"*.{language}.*"))
     for (name, language), paths in sets.items():

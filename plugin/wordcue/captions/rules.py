@@ -29,6 +29,7 @@ class Rules:
     max_words: int = 0  # in a cue; 0 is no limit
     max_cps: float = 20  # columns a second; 0 is no limit
     max_wpm: float = 0  # words a minute; 0 is no limit
+    strict_speed: bool = False  # whether to accept a poorer break for the sake of reading speed
     min_duration_ms: int = 833
     max_duration_ms: int = 7000
     min_gap_frames: int = 2
@@ -45,7 +46,7 @@ class Rules:
             if type(value) not in kinds or not least <= value <= most:
                 kind = "number" if float in kinds else "whole number"
                 raise ValueError(f"{name} must be a {kind} from {least} to {most}, not {value!r}")
-        for name in ("report_short_gaps", "shot_changes"):
+        for name in ("strict_speed", "report_short_gaps", "shot_changes"):
             if not isinstance(getattr(self, name), bool):
                 raise ValueError(f"{name} must be true or false, not {getattr(self, name)!r}")
         if self.min_duration_ms > self.max_duration_ms:

@@ -28,6 +28,7 @@ PAUSE_COSTS = (0.0, -2.0, -6.0)  # for a cue break; a line break gets a share
 PAUSE_LINE_SHARE = 0.3
 FLASH = 60.0
 TOO_FAST = 0.7
+TOO_FAST_IF_STRICT = 6.0  # any more, and cues end inside phrases
 TOO_FAST_PER_S = 1.5
 AT_CUT = -2.5
 OUT_OF_STEP_PER_S = 8.0  # a cut moves the cue break away from the speech
@@ -153,13 +154,14 @@ class _Search:
         reach = int(self.reach[block].max())
         columns = ahead(self.columns, first, size + reach, reach)  # later lines start past the block
         widths = np.maximum(columns - (columns[0] + ahead(self.spaces, first, size + reach, 0)[0]), 0)
-        layout = Layout(widths, size, ahead(self.line_break, first, size, reach), self.sense.weights, self.rules)
+        layout = Layout(widths, size, ahead(self.line_break, first, size, reach), self.sense, self.rules)
 
         room = np.minimum(ahead(self.deadlines, first, size, reach) - self.ins[block], frames.max_duration)
         counted = ahead(self.counted, first, size, reach) - self.counted[block]
         unread_s = (self._reading(widths[:, :size], counted) - room) / (frames.per_ms * 1000)
         costs = layout.costs + ahead(self.cue_break, first, size, reach)
-        costs = costs + np.where(unread_s > 0, TOO_FAST + TOO_FAST_PER_S * unread_s, 0)
+        too_fast = TOO_FAST_IF_STRICT if self.rules.strict_speed else TOO_FAST
+        costs = costs + np.where(unread_s > 0, too_fast + TOO_FAST_PER_S * unread_s, 0)
         if self.rules.min_duration_ms:
             costs += FLASH * (room < frames.min_duration)
         costs[np.arange(reach + 1)[:, None] > self.reach[block]] = np.inf

@@ -72,6 +72,7 @@ class Sense(NamedTuple):
     line_break: Costs
     counts: NDArray[np.bool_]  # false for a lone mark, and for the rest of a phrase written without spaces
     weights: Weights
+    is_english: bool
 
 
 def read_sense(words: Sequence[Word], language: str | None) -> Sense:
@@ -91,7 +92,7 @@ def read_sense(words: Sequence[Word], language: str | None) -> Sense:
         cue_break[index - 1] += cost
         line_break[index - 1] += cost if cost > 0 else BOND_ACROSS_LINES * cost
         counts[index] &= not in_phrase or tokens[index - 1].kind == "mark"
-    return Sense(cue_break, line_break, counts, weights)
+    return Sense(cue_break, line_break, counts, weights, is_english)
 
 
 def _weights_name(tokens: Sequence[Token], language: str | None) -> str:
@@ -120,4 +121,6 @@ def _bond(earlier: Token, before: Token, after: Token, words: WordList) -> float
 
 @functools.cache
 def _bond_of_kinds(before: str, after: str) -> float:
+    if (before, after) == ("auxiliary", "conjunction"):  # it ends its clause, as German verbs do
+        return 0.0
     return LEANS_FORWARD.get(before, 0.0) + LEANS_BACK.get(after, 0.0) + PAIRS.get((before, after), 0.0)
