@@ -177,6 +177,20 @@ def test_the_real_parakeet_gives_the_words_and_times_of_the_onnx_path(sample, re
     assert_alike(transcript.words, reference.words)
 
 
+def test_half_precision_gives_the_same_words(tmp_path, tiny_whisper, speech, monkeypatch):
+    save_tiny_parakeet(tmp_path)
+    clip, prompt = speech[:40_000], tiny_whisper.vocabulary.prompt("en")
+    full = parakeet.TorchNetwork(str(tmp_path), "cpu")
+    monkeypatch.setattr("wordcue.backends.torch_runtime.CPU_DTYPE", torch.float16)
+    half = parakeet.TorchNetwork(str(tmp_path), "cpu")
+    frames = half.encode(clip).frames
+    assert 0 < np.abs(frames - full.encode(clip).frames).mean() < 0.02 * np.abs(frames).mean()
+    assert decode(half, frames)
+    networks = (whisper.TorchNetwork(TINY_WHISPER, "cpu"), tiny_whisper)
+    halved, whole = (Listening(network, clip, 10_000).decode(prompt).tokens for network in networks)
+    assert halved == whole != []
+
+
 def assert_alike(words, reference):
     assert [plain_words(word.text) for word in words] == [plain_words(word.text) for word in reference]
     assert np.mean([abs(a.middle_ms - b.middle_ms) for a, b in zip(words, reference, strict=True)]) < 20

@@ -21,7 +21,7 @@ def download(model: str, on_progress: Callable[[Progress], None], files: Sequenc
     if Path(model).is_dir():
         return Path(model)
     from huggingface_hub import snapshot_download
-    from tqdm import tqdm
+    from tqdm import tqdm  # type: ignore[import-untyped]
 
     bars: list[Any] = []
     cancelled = threading.Event()

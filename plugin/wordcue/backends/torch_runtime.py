@@ -18,6 +18,7 @@ from wordcue.backends.protocol import Floats
 from wordcue.errors import WordcueError
 from wordcue.model import OnProgress
 
+CPU_DTYPE, GPU_DTYPE = torch.float32, torch.float16
 _MPS_TURN = threading.RLock()  # Apple's backend isn't safe to call from two threads at once
 
 
@@ -26,7 +27,7 @@ class Device:
 
     def __init__(self, name: str) -> None:
         self.name = name
-        self.dtype = torch.float32 if name == "cpu" else torch.float16
+        self.dtype = CPU_DTYPE if name == "cpu" else GPU_DTYPE
         try:
             to_host(torch.ones(2, 2, device=name, dtype=self.dtype).square())
         except (AssertionError, RuntimeError) as error:  # the first from a torch that was built without it

@@ -103,7 +103,7 @@ class TorchNetwork:
         pasts = (feed.window.text_cache[..., : feed.position, :] for feed in feeds)
         text = torch.stack([pad(past, (0, 0, n, 0)) for past, n in zip(pasts, paddings, strict=True)], dim=2)
         audio = torch.stack([feed.window.audio_cache for feed in feeds], dim=2)
-        cache = EncoderDecoderCache([(*own, *cross) for own, cross in zip(text, audio, strict=True)])  # type: ignore[no-untyped-call]
+        cache = EncoderDecoderCache([(*own, *cross) for own, cross in zip(text, audio, strict=True)])
         positions = torch.arange(longest + count, device=text.device) - self._device.integers(paddings)[:, None]
         output = self._decoder(
             self._device.integers([list(feed.tokens) for feed in feeds]),
