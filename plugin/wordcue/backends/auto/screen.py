@@ -16,6 +16,7 @@ from wordcue.speech.vad import FRAME_MS, VOICED, voice_probabilities
 LEAST_DOUBT_MS = 300
 FEWEST_WORDS = 3  # Parakeet writes one or two over music
 LEAST_VOICE_MS, LEAST_LONE_VOICE_MS, AMPLE_VOICE_MS = 1200, 400, 3000  # lone: when it is all that the window holds
+SYLLABLES_MS = 800  # of voice: less is one syllable, which belongs to any language
 GUESSING = 0.15  # doubt in the words, as a share of their time
 CERTAIN, VERY_SURE, SURE, LIKELY, POSSIBLE, UNLIKELY = 0.99, 0.97, 0.9, 0.5, 0.15, 0.05  # probabilities
 SHORTEST_PHRASE_MS, LONGEST_PHRASE_MS, PHRASE_PAUSE_MS = 700, 3000, 128
@@ -81,9 +82,11 @@ class Screening:
             return Verdict(None, self._locate(judged, self._doubtful if is_mixed else ()))
         if not self._words:
             return Verdict(opinion.native if opinion.nativeness >= LIKELY else None)
-        if opinion.nativeness >= (SURE if is_trusted else LIKELY) and not reading.allows(opinion.native):
+        # Parakeet slips out of the Latin alphabet far more often than into it.
+        is_firm = is_trusted or reading.allows("en")
+        if opinion.nativeness >= (SURE if is_firm else LIKELY) and not reading.allows(opinion.native):
             return Verdict(opinion.native, misheard=[(judged, opinion.native)])
-        is_settled = is_trusted or opinion.nativeness >= SURE or reading.allows("en")
+        is_settled = is_firm or opinion.nativeness >= SURE
         return self._settle(judged, reading, None if is_settled else main_language, opinion)
 
     def _settle(
@@ -129,7 +132,11 @@ class Screening:
             return False
         if main := main_language():
             return main not in LANGUAGES or opinion.foreignness >= CERTAIN
-        return is_unsettled or opinion.foreignness >= (LIKELY if voice_ms >= LEAST_VOICE_MS else SURE)
+        if is_unsettled and voice_ms >= SYLLABLES_MS:
+            return True
+        sure_words = [word for word in self._words if doubt_of(word) < 0]
+        is_thin = voice_ms < LEAST_VOICE_MS or read_language(sure_words).is_clear
+        return opinion.foreignness >= (CERTAIN if is_thin else LIKELY)
 
     def _locate(self, judged: Stretch, suspects: Sequence[Stretch]) -> Sequence[Stretch]:
         """The foreign parts. `suspects` are those that Parakeet doubts, or none if it can't be believed anywhere.
