@@ -64,9 +64,12 @@ def download(model: str, on_progress: Callable[[Progress], None], files: Sequenc
 
 
 def _explain(error: BaseException) -> str:
-    from huggingface_hub.errors import HFValidationError, RepositoryNotFoundError
+    from huggingface_hub.errors import HfHubHTTPError, HFValidationError, RepositoryNotFoundError
 
     if isinstance(error, HFValidationError | RepositoryNotFoundError):
         return "neither a folder nor a model that you can download from huggingface.co. Check the name."
+    refusal = error if isinstance(error, HfHubHTTPError) else error.__cause__
+    if isinstance(refusal, HfHubHTTPError) and refusal.response.status_code in (401, 403):
+        return "huggingface.co refused the download. Check your access with `hf auth login`, or give --model a folder."
     cause = getattr(error, "strerror", None) or str(error.__cause__ or error).partition("\n")[0].partition(". ")[0]
     return f"the download failed ({cause}). Check the name, connection and free space, or give --model a folder."
