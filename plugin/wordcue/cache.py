@@ -4,7 +4,6 @@ import hashlib
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from importlib.metadata import version
 from pathlib import Path
 
 import platformdirs
@@ -19,6 +18,9 @@ LIMIT_BYTES = 500 * MEGABYTE
 SAMPLE_BYTES, SAMPLE_COUNT = 1 << 20, 16
 KEY_CHARACTERS = 24
 ENTRY_PATTERN = "[0-9a-f]" * KEY_CHARACTERS + "-*"
+
+# What may be written before the next trim. Looking over a full cache after every file would make a batch quadratic.
+_room_bytes: dict[Path, int] = {}
 
 
 def cache_folder() -> Path:
@@ -41,6 +43,8 @@ class MediaCache:
         self._key = _digest(_identity(source.path))
 
     def path(self, settings: object, suffix: str = ".json") -> Path:
+        from importlib.metadata import version  # slow to import, and `render` needs no key
+
         with suppress(OSError):
             cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
         return cache_folder() / f"{self._key}-{_digest([repr((version('wordcue'), settings)).encode()])}{suffix}"
@@ -64,7 +68,10 @@ def store(path: Path, transcript: Transcript, replacing: Path | None = None) -> 
         write_text(path, transcript_json.dumps(transcript), force=True, mode=0o600)
         if replacing:
             replacing.unlink(missing_ok=True)
-        _trim()
+        _room_bytes[path.parent] = _room_bytes.get(path.parent, 0) - path.stat().st_size
+        if _room_bytes[path.parent] < 0:
+            _trim()
+            _room_bytes[path.parent] = LIMIT_BYTES // 100
 
 
 def _trim() -> None:

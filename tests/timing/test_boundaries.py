@@ -2,6 +2,7 @@ import json
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -49,7 +50,7 @@ def test_words_without_letters_to_go_by_are_still_improved(speech):
 
 def test_pauses_that_words_swallowed_are_given_back(speech):
     audio, true, _ = speech
-    tiled = [replace(word, end_ms=after.start_ms) for word, after in zip(true, true[1:], strict=False)] + true[-1:]
+    tiled = [replace(word, end_ms=after.start_ms) for word, after in pairwise(true)] + true[-1:]
     true_gaps, gaps = (
         times[1:, 0] - times[:-1, 1] for times in map(spans, (true, load_refiner().refine(audio, tiled)))
     )

@@ -18,7 +18,7 @@ HIDDEN_WIDTH, MIX_LAYERS, MIX_FRAMES = 128, 2, 5
 BATCH_FRAMES = 1500
 STEPS, FEWEST_EPOCHS, MOST_EPOCHS = 1800, 4, 60  # when no number of epochs is given
 LEARNING_RATE, WEIGHT_DECAY, DROPOUT = 4e-3, 0.1, 0.15
-# Left alone, CTC marks each letter with one frame and fills the rest with blanks. At this price the letters fill the word.
+# Left alone, CTC marks each letter with one frame and fills the rest with blanks. At this price letters fill a word.
 BLANK_COST = 3.0
 EDGE_SPREAD_MS, EDGE_WEIGHT = 14, 2.0
 
