@@ -144,7 +144,7 @@ def intros(speech: Path) -> None:
 
 def scraps(speech: Path) -> None:
     """A few seconds of English, cut anywhere and heard alone, is where Parakeet slips into Cyrillic."""
-    rng = random.Random(2)
+    rng = random.Random(3)
     recordings = [audio_of(clip) for name in ("svarah-en", "timit", "talks") for clip in clips(speech / name)]
     heard = []
     with calls_of(WhisperBackend, "check") as asked:

@@ -176,8 +176,9 @@ def test_whisper_hands_back_what_turns_out_to_be_native(stage):
         [(Sound("en", {"en": 0.6, "cy": 0.4}, "so the um it", 0.4), 15)],
         [(Sound("en", {"ja": 0.8, "en": 0.2}, "Yeah.", 0.3), 1)],
         [(Sound("en", {"vi": 0.6, "th": 0.38, "en": 0.02}, "And I", 0.5), 1.2)],
+        [(Sound("en", {"hi": 0.8, "en": 0.2}, "North Indians eat", 0.85), 2.2)],
     ],
-    ids=["music", "jingle", "intro", "crosstalk", "one word", "two words"],
+    ids=["music", "jingle", "intro", "crosstalk", "one word", "two words", "accent"],
 )
 def test_music_and_poor_english_never_need_the_large_model(stage, parts):
     assert stage.hear(*parts).language in ("en", None)

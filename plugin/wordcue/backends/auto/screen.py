@@ -134,9 +134,11 @@ class Screening:
             return main not in LANGUAGES or opinion.foreignness >= CERTAIN
         if is_unsettled and voice_ms >= SYLLABLES_MS:
             return True
-        sure_words = [word for word in self._words if doubt_of(word) < 0]
-        is_thin = voice_ms < LEAST_VOICE_MS or read_language(sure_words).is_clear
-        return opinion.foreignness >= (CERTAIN if is_thin else LIKELY)
+        # An accent sounds foreign too, but Parakeet is then sure of many words. A lone one may be a name.
+        is_believed = sum(doubt_of(word) < 0 for word in self._words) >= max(len(self._words) / 2, 2)
+        if voice_ms < LEAST_VOICE_MS or is_believed:
+            return opinion.foreignness >= CERTAIN
+        return opinion.foreignness >= max(LIKELY, 2 * opinion.nativeness)
 
     def _locate(self, judged: Stretch, suspects: Sequence[Stretch]) -> Sequence[Stretch]:
         """The foreign parts. `suspects` are those that Parakeet doubts, or none if it can't be believed anywhere.
