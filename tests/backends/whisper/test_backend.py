@@ -56,7 +56,7 @@ def test_words_start_and_end_where_people_heard_them(base, tiny, shared, has_hea
 
 def test_a_scripts_words_are_aligned_even_a_number(base, speech, heard):
     def respell(words):
-        return [replace(w, text=w.text.replace("first", "1st"), start_ms=0, end_ms=1, ends_cue=True) for w in words]
+        return [replace(w, text=w.text.replace("first", "1st"), end_ms=w.middle_ms, ends_cue=True) for w in words]
 
     words = base.recognise(speech, replace(ENGLISH, respell=respell)).words
     assert "the 1st word" in join_words(words)

@@ -82,8 +82,10 @@ def test_endless_loops_end(tiny):
     assert network.passes
 
 
-@pytest.mark.parametrize(("sureness", "no_speech", "kept"), [(9, True, False), (30, True, True), (9, False, True)])
-def test_only_doubtful_text_over_no_speech_is_dropped(tiny, sureness, no_speech, kept):
+@pytest.mark.parametrize(
+    ("sureness", "no_speech", "kept"), [(10, True, False), (30, True, True), (10, False, True), (9, False, False)]
+)
+def test_doubtful_text_is_dropped_over_no_speech_and_a_mere_guess_anywhere(tiny, sureness, no_speech, kept):
     assert bool(hear(Scripted(tiny, " Thank you.", sureness=sureness, no_speech=no_speech))) == kept
 
 

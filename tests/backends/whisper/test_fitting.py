@@ -9,11 +9,15 @@ from hypothesis import strategies as st
 
 from wordcue.backends import Hints, Setup
 from wordcue.backends.whisper import WhisperBackend, fitting
+from wordcue.backends.whisper.decoding import Listening
 from wordcue.backends.whisper.fitting.folder import cut_clips
 from wordcue.backends.whisper.head_files import read_head
 from wordcue.backends.whisper.recogniser import Recogniser
+from wordcue.backends.whisper.timing import Reading
 from wordcue.formats.transcript_json import dumps
 from wordcue.model import Transcript, Word
+from wordcue.timing.ctc import place
+from wordcue.transcriber import Transcriber
 from wordcue_cli.main import main
 
 TINY = "openai/whisper-tiny"
@@ -30,27 +34,40 @@ def distance_ms(words, truth):
     )
 
 
-@pytest.mark.parametrize(("labels", "limit_ms"), [("times", 15), ("text", 50)])
-def test_a_head_learns_the_speech_it_is_given(base, tiny, sample, speech, tmp_path, labels, limit_ms):
+def timed_by_new_head(folder, tiny, speech, truth):
+    """By the head alone, with no rough times to lean on."""
+    head = read_head(folder / "head.safetensors")
+    assert (head.model, head.fingerprint) == (TINY, tiny.shape.fingerprint)
+    spans_ms = Reading(head, Listening(tiny, speech).features).spans_ms(truth)
+    return place(truth, spans_ms, head.calibration, len(speech) // 16)
+
+
+def test_a_head_learns_letters_from_text_or_from_nothing(base, tiny, shared, speech, tmp_path):
+    pytest.importorskip("torch")
+    for path in sorted((shared / "speech" / "training").glob("*.opus"))[:24]:
+        shutil.copy(path, tmp_path)
+    shutil.copy(next(tmp_path.iterdir()), tmp_path / "known.opus")
+    (tmp_path / "known.txt").write_text(Transcriber("whisper", TINY).transcribe(tmp_path / "known.opus").text)
+    result = train_head(tmp_path, "--epochs", 16, "--language", "en")
+    assert result.exit_code == 0, result.output
+    truth = base.recognise(speech, Hints("en")).words
+    assert distance_ms(timed_by_new_head(tmp_path, tiny, speech, truth), truth) < 260  # five minutes teach little
+    with_head = WhisperBackend(Setup(TINY, "cpu", {"head": str(tmp_path / "head.safetensors")}))
+    assert distance_ms(with_head.recognise(speech, Hints("en", respell=lambda _: truth)).words, truth) < 40
+
+
+def test_a_head_learns_word_times(base, tiny, sample, speech, tmp_path):
     pytest.importorskip("torch")
     truth = base.recognise(speech, Hints("en")).words
     for name in ("one", "two", "three"):
         shutil.copy(sample, tmp_path / f"{name}.MP4")
-        if labels == "times":
-            (tmp_path / f"{name}.json").write_text(dumps(Transcript(truth)))
-        elif name != "three":  # that one is left to the model
-            shutil.copy(sample.with_suffix(".txt"), tmp_path / f"{name}.txt")
+        (tmp_path / f"{name}.json").write_text(dumps(Transcript(truth)))
     result = train_head(tmp_path, "--epochs", 60, "--language", "English")
     assert result.exit_code == 0, result.output
+    assert distance_ms(timed_by_new_head(tmp_path, tiny, speech, truth), truth) < 15
 
-    head = read_head(tmp_path / "head.safetensors")
-    assert (head.model, head.fingerprint) == (TINY, tiny.shape.fingerprint)
-    hints = Hints("en", respell=lambda _: truth)
-    words = (
-        WhisperBackend(Setup(TINY, "cpu", {"head": str(tmp_path / "head.safetensors")})).recognise(speech, hints).words
-    )
-    assert distance_ms(words, truth) < limit_ms
-    assert words != Recogniser(tiny, None).recognise(speech, hints).words
+    with_head = WhisperBackend(Setup(TINY, "cpu", {"head": str(tmp_path / "head.safetensors")}))
+    assert with_head.recognise(speech, Hints("en")).words != Recogniser(tiny, None).recognise(speech, Hints("en")).words
     assert "already exists" in train_head(tmp_path).output
 
 

@@ -11,6 +11,7 @@ from wordcue.backends.whisper.head_files import SHIPPED_FOLDER, read_head, write
 from wordcue.backends.whisper.timing import MISFIT_NOTICE, Reading, sharpen
 from wordcue.errors import UsageError, WordcueError
 from wordcue.model import Word
+from wordcue.timing.boundaries import Refiner
 
 BASE_HEAD = SHIPPED_FOLDER / "whisper-base.safetensors"
 SYMBOLS = ["<blank>", "<space>", "क", "म", "ल", "\u093c"]
@@ -30,13 +31,15 @@ def features_of(frames):
     return np.eye(len(SYMBOLS), dtype=np.float32)[[int(symbol) for symbol in frames]]
 
 
-def test_the_published_format_is_aligned_and_calibrated(published):
+def test_the_published_format_is_aligned_and_calibrated_and_then_refined(published, monkeypatch):
+    calibrated = []
+    monkeypatch.setattr(Refiner, "refine", lambda _, audio, words: calibrated.extend(words) or ("refined",))
     frames = "0" * 10 + "20304" + "0" * 10 + "1" + "0" * 9 + "302" + "0" * 12
     reading = Reading(read_head(*published), features_of(frames))
     heard = sharpen([Word("कमल,", 0, 500), Word("मक", 500, 1000)], np.zeros(16_000, np.float32), reading)
     # Starts are 38.9 ms before the first letter's frame, and ends 103 ms after the start of the last one's.
-    assert [(word.start_ms, word.end_ms) for word in heard.words] == [(161, 383), (661, 843)]
-    assert not heard.notices
+    assert [(word.start_ms, word.end_ms) for word in calibrated] == [(161, 383), (661, 843)]
+    assert (heard.words, heard.notices) == (("refined",), ())
 
 
 def test_a_head_that_hears_other_letters_is_passed_over_with_a_notice(published, speech):

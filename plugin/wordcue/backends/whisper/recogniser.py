@@ -14,12 +14,12 @@ from wordcue.backends.whisper.language import choose_language
 from wordcue.backends.whisper.network import Network
 from wordcue.backends.whisper.phrases import time_by_phrase
 from wordcue.backends.whisper.timing import Reading, sharpen
-from wordcue.model import Word, join_words
+from wordcue.model import Word
 from wordcue.timing.order import in_order
 
 MOST_PASSES = 4  # over one window, when the decoder loops or runs out of room
 SHORTEST_REST_MS = 400
-LEAST_SPEECH_SHARE = 0.1
+LEAST_SPEECH_SHARE, LEAST_CONFIDENCE = 0.1, 0.25
 
 
 class Recogniser:
@@ -46,7 +46,7 @@ class Recogniser:
         if translate:
             heard = Heard(tuple(time_by_phrase(draft, self._vocabulary, duration_ms)))
         else:
-            heard = self._time(draft, listening, prompt, audio, hints)
+            heard = self._time(draft, listening, audio, hints)
         words = in_order(heard.words, duration_ms)
         if not draft.finished and passes > 1 and words and duration_ms - words[-1].end_ms >= SHORTEST_REST_MS:
             from_ms = words[-1].end_ms
@@ -63,7 +63,7 @@ class Recogniser:
         attention = listening.follow(prompt, tokens) if swaps else None
         return draft if attention is None else Draft(tokens, log_probs, attention, draft.finished)
 
-    def _time(self, draft: Draft, listening: Listening, prompt: list[int], audio: Audio, hints: Hints) -> Heard:
+    def _time(self, draft: Draft, listening: Listening, audio: Audio, hints: Hints) -> Heard:
         duration_ms = len(audio) // SAMPLES_PER_MS
         words, ranges = self._vocabulary.words(draft.tokens, hints.language)
         words = [
@@ -74,20 +74,14 @@ class Recogniser:
         rough: Sequence[Word] = time_by_attention(words, ranges, draft.attention, duration_ms)
         if not draft.finished and len(rough) > 1:
             rough = rough[:-1]  # it may be half a word
-        if reading and rough and reading.speech_share(rough) < LEAST_SPEECH_SHARE:
-            return Heard(())  # invented over music or noise
+        if rough and _is_invented(rough, reading):
+            return Heard(())
         if hints.respell and rough:
-            rough = self._respell(hints.respell(rough), rough, listening, prompt, duration_ms)
+            rough = hints.respell(rough)
         return sharpen(rough, audio, reading)
 
-    def _respell(
-        self, given: Sequence[Word], heard: Sequence[Word], listening: Listening, prompt: list[int], duration_ms: int
-    ) -> Sequence[Word]:
-        """The script's words, timed by where the decoder looks as it reads them."""
-        if [word.text for word in given] == [word.text for word in heard]:
-            return given
-        tokens = self._vocabulary.encode(f" {join_words(given)}")
-        attention = listening.follow(prompt, tokens)
-        if attention is None:
-            return given
-        return time_by_attention(given, self._vocabulary.locate(given, tokens), attention, duration_ms)
+
+def _is_invented(words: Sequence[Word], reading: Reading | None) -> bool:
+    """Over music or noise Whisper writes a word or two that it doubts, or a stock phrase with no speech under it."""
+    is_doubted = all(word.confidence < LEAST_CONFIDENCE for word in words)
+    return is_doubted or (reading is not None and reading.speech_share(words) < LEAST_SPEECH_SHARE)

@@ -77,7 +77,9 @@ def sharpen(rough: Sequence[Word], audio: Audio, reading: Reading | None) -> Hea
     if reading:
         spans_ms = reading.spans_ms(rough, near_their_times=True)
         if reading.agreement(rough, spans_ms) >= LEAST_AGREEMENT:
-            return Heard(place(rough, spans_ms, reading.head.calibration, len(audio) // SAMPLES_PER_MS))
+            aligned = place(rough, spans_ms, reading.head.calibration, len(audio) // SAMPLES_PER_MS)
+            # The boundary head sharpens a head that learnt only letters, but blurs one that learnt word times.
+            return Heard(load_refiner().refine(audio, aligned) if reading.scores.edges is None else aligned)
     # A head that records its encoder was checked on loading. For the others this is the only sign of a wrong one.
     is_suspect = reading and not reading.head.fingerprint and len(rough) >= WORDS_TO_JUDGE
     return Heard(load_refiner().refine(audio, rough), notices=(MISFIT_NOTICE,) if is_suspect else ())

@@ -22,9 +22,9 @@ class Vocabulary:
 
     def __init__(self, folder: Path) -> None:
         self.tokenizer = _read_tokenizer(folder)
-        self.end, self.start, self._translate, self._transcribe, self._previous, self._untimed = (
+        self.end, self.start, self._translate, self._transcribe, self._untimed = (
             self._control(name)
-            for name in ("endoftext", "startoftranscript", "translate", "transcribe", "startofprev", "notimestamps")
+            for name in ("endoftext", "startoftranscript", "translate", "transcribe", "notimestamps")
         )
         self.no_speech = self._untimed - 1  # by position: it has had two names
         self.first_time = self._untimed + 1  # and older tokenizers leave the times out
@@ -45,11 +45,9 @@ class Vocabulary:
         """The language itself, or the one that Whisper files it under, or None if it has neither."""
         return next((code for code in (language, _FILED_UNDER.get(language)) if code in self.languages), None)
 
-    def prompt(self, language: str, *, translate: bool = False, timed: bool = False, after: str = "") -> list[int]:
-        """`after` is text that the model takes to have come just before."""
-        before = [self._previous, *self.encode(f" {after}")] if after else []
+    def prompt(self, language: str, *, translate: bool = False, timed: bool = False) -> list[int]:
         task = [self.languages[self.code_for(language) or language], self._translate if translate else self._transcribe]
-        return [*before, self.start, *(task if len(self.languages) > 1 else []), *([] if timed else [self._untimed])]
+        return [self.start, *(task if len(self.languages) > 1 else []), *([] if timed else [self._untimed])]
 
     def encode(self, text: str) -> list[int]:
         """A control token's name in the text stays text."""
@@ -62,9 +60,9 @@ class Vocabulary:
         """The words that text tokens spell, and where each lies among the tokens."""
         text = self.decode(tokens).replace(_BROKEN, "")
         words = split_words(text, language)
-        return words, self.locate(words, tokens)
+        return words, self._locate(words, tokens)
 
-    def locate(self, words: Sequence[Word], tokens: Sequence[int]) -> list[range]:
+    def _locate(self, words: Sequence[Word], tokens: Sequence[int]) -> list[range]:
         """Each word's tokens, without its punctuation. A token may hold part of a character, or of two words."""
         stops = [len(_squeezed(self.decode(tokens[: index + 1]))) for index in range(len(tokens))]
         ranges, offset = [], 0
