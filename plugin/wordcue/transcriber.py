@@ -130,7 +130,8 @@ class Transcriber:
             self._job.on_progress = on_progress  # a backend may fetch another model midway
             return hear(backend, window, hints)
 
-        windows = speech_windows(counted_audio(), sizes.max_window_ms, sizes.min_window_ms)
+        has_script = hints.respell is not None  # it may be lyrics, and it weeds out stray words
+        windows = speech_windows(counted_audio(), sizes.max_window_ms, sizes.min_window_ms, all_sound=has_script)
         work = Journal(journal, hear_window).hear if journal else hear_window
         for window, passage in hear_in_order(windows, work, pool, 2 * sizes.parallel_windows, report):
             done_ms = window.hand_over_ms

@@ -88,3 +88,28 @@ def test_no_word_reaches_across_a_pause_that_was_taken_out():
     (window,) = pack(near_speech([(np.zeros((len(numbers), FRAME_SAMPLES)), np.sign(numbers))]), MAX_MS, 12_000)
     (word,) = window.place([Word("long", 0, 1400)])
     assert word.start_ms == 0 and 30 * FRAME_MS <= word.end_ms < 1400
+
+
+def test_a_faint_voice_is_kept_near_speech_and_other_sound_only_on_request():
+    voice = np.repeat(np.array([1, 0, 0.3, 0, 0.3, 0], np.float32), [30, 100, 30, 1000, 30, 100])
+    samples = np.ones((len(voice), FRAME_SAMPLES)) * (np.arange(len(voice)) < 1200)[:, None]
+    usual, everything = (
+        set(np.concatenate(list(near_speech([(samples, voice)], all_sound=wanted)))["number"])
+        for wanted in (False, True)
+    )
+    assert {0, 145} <= usual and not {80, 600, 1175} & usual
+    assert {80, 600, 1175} <= everything and 1250 not in everything
+
+
+@pytest.mark.parametrize(
+    ("voice", "frames", "confidence", "kept", "reported"),
+    [(0.7, 8, 0.3, False, False), (1, 8, 0.3, False, True), (0.7, 8, 0.9, True, False), (0.7, 40, 0.3, True, False)],
+)
+def test_a_guess_at_a_scrap_of_sound_is_no_caption(voice, frames, confidence, kept, reported):
+    class Guesser:
+        def recognise(self, audio, hints):
+            return Heard((Word("Yeah.", 0, frames * FRAME_MS, confidence),))
+
+    (window,) = pack(near_speech([(np.ones((frames, FRAME_SAMPLES)), np.full(frames, voice))]), MAX_MS, 12_000)
+    passage = hear(Guesser(), window, Hints())
+    assert (bool(passage.words), bool(passage.unheard_ms)) == (kept, reported)

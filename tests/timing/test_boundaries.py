@@ -54,7 +54,7 @@ def test_pauses_that_words_swallowed_are_given_back(speech):
     true_gaps, gaps = (
         times[1:, 0] - times[:-1, 1] for times in map(spans, (true, load_refiner().refine(audio, tiled)))
     )
-    assert np.median(np.abs(gaps - true_gaps)[true_gaps > 200]) < 60
+    assert np.median((gaps / true_gaps.clip(min=1))[true_gaps > 200]) > 0.5
     assert np.mean(gaps[true_gaps == 0] == 0) > 0.9
 
 

@@ -17,6 +17,7 @@ REPORTED_MS = 1000
 # On each try: the audio added before and after the stretch, or taken off both ends where it is the whole window.
 FRAMINGS_MS = ((60, 60, 70), (1500, 700, 150))
 TRUSTED = 0.6  # mean confidence; a backend that is pressed will find words in a laugh
+SURELY_VOICED, LEAST_SURE_MS = 0.9, 192  # a sudden sound can reach the first, but only for a moment
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +36,9 @@ def hear(backend: Backend, window: Window, hints: Hints) -> Passage:
     length_ms = len(audio) // SAMPLES_PER_MS
     heard = backend.recognise(audio, hints)
     words = list(heard.words)
+    if _is_guess(window, words):
+        is_voice = (window.voice > SURELY_VOICED).sum() * FRAME_MS >= LEAST_SURE_MS
+        return Passage((), (window.span_in_media(0, length_ms),) if is_voice else (), None, None, heard.notices)
     hints = replace(hints, language=hints.language or heard.language)  # a scrap of speech can't tell its own
     # A translation has no word for each sound.
     for before_ms, after_ms, trim_ms in () if hints.translate else FRAMINGS_MS:
@@ -51,6 +55,12 @@ def hear(backend: Backend, window: Window, hints: Hints) -> Passage:
     words = in_order(words, length_ms)
     unheard_ms = tuple(window.span_in_media(*span) for span in skipped(window, words, REPORTED_MS))
     return Passage(tuple(window.place(words)), unheard_ms, heard.language, heard.backend, heard.notices)
+
+
+def _is_guess(window: Window, words: Sequence[Word]) -> bool:
+    """Given a mere scrap of sound, such as the first note of a tune, a backend writes "Yeah." for want of better."""
+    is_scrap = (window.voice > VOICED).sum() * FRAME_MS < REPORTED_MS
+    return bool(is_scrap and words and all(word.confidence < TRUSTED for word in words))
 
 
 def skipped(window: Window, words: Sequence[Word], least_ms: int) -> list[tuple[int, int]]:

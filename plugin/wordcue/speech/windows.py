@@ -13,7 +13,8 @@ from wordcue.model import Word
 from wordcue.speech.vad import FRAME_MS, FRAME_SAMPLES, SHORTEST_SPEECH_FRAMES, VOICED, detect_voice
 
 FAINTLY_VOICED = 0.15  # enough to keep audio that lies near clear speech
-NEAR_FRAMES = 1500 // FRAME_MS
+NEAR_FRAMES = 5000 // FRAME_MS  # under loud music, the detector is sure of only a word here and there
+AUDIBLE = 1e-3  # the peak of a frame, once the level has been evened out
 LEAD_FRAMES = 256 // FRAME_MS  # real audio kept before and after a voice
 TAIL_FRAMES = 192 // FRAME_MS
 REACH_FRAMES = NEAR_FRAMES + LEAD_FRAMES + SHORTEST_SPEECH_FRAMES
@@ -62,12 +63,15 @@ class Window:
         return placed
 
 
-def speech_windows(chunks: Iterable[Audio], max_window_ms: int, min_window_ms: int | None = None) -> Iterator[Window]:
-    """Only the last may be shorter than `min_window_ms`."""
-    return pack(near_speech(detect_voice(chunks)), max_window_ms, min_window_ms or max_window_ms * 2 // 5)
+def speech_windows(
+    chunks: Iterable[Audio], max_window_ms: int, min_window_ms: int | None = None, *, all_sound: bool = False
+) -> Iterator[Window]:
+    """Only the last may be shorter than `min_window_ms`. `all_sound` keeps singing, which the detector may miss."""
+    kept = near_speech(detect_voice(chunks), all_sound=all_sound)
+    return pack(kept, max_window_ms, min_window_ms or max_window_ms * 2 // 5)
 
 
-def near_speech(rated: Iterable[tuple[Floats, Floats]]) -> Iterator[Frames]:
+def near_speech(rated: Iterable[tuple[Floats, Floats]], *, all_sound: bool = False) -> Iterator[Frames]:
     """The frames worth listening to."""
     margin = np.zeros(REACH_FRAMES, FRAME)
     held, count = margin, 0
@@ -76,18 +80,20 @@ def near_speech(rated: Iterable[tuple[Floats, Floats]]) -> Iterator[Frames]:
         fresh["number"], fresh["voice"], fresh["samples"] = np.arange(count, count + len(voice)), voice, samples
         held, count = np.concatenate([held, fresh]), count + len(voice)
         if len(held) > 2 * REACH_FRAMES:
-            yield _keep_middle(held)
+            yield _keep_middle(held, all_sound)
             held = held[-2 * REACH_FRAMES :]
-    yield _keep_middle(np.concatenate([held, margin]))
+    yield _keep_middle(np.concatenate([held, margin]), all_sound)
 
 
-def _keep_middle(frames: Frames) -> Frames:
+def _keep_middle(frames: Frames, all_sound: bool) -> Frames:
     def count_near(marks: NDArray[np.bool_], before: int, after: int) -> NDArray[np.int_]:
         counts: NDArray[np.int_] = sliding_window_view(np.pad(marks, (before, after)), before + after + 1).sum(axis=1)
         return counts
 
     clear = count_near(frames["voice"] > VOICED, 0, SHORTEST_SPEECH_FRAMES - 1) == SHORTEST_SPEECH_FRAMES
     voiced = (frames["voice"] > FAINTLY_VOICED) & (count_near(clear, NEAR_FRAMES, NEAR_FRAMES) > 0)
+    if all_sound:
+        voiced |= np.abs(frames["samples"]).max(axis=1) > AUDIBLE
     middle = slice(REACH_FRAMES, -REACH_FRAMES)
     kept: Frames = frames[middle][count_near(voiced, TAIL_FRAMES, LEAD_FRAMES)[middle] > 0]
     return kept

@@ -13,7 +13,7 @@ from wordcue.timing.boundary_inputs import FRAME_MS, OFFSETS, REACH_FRAMES, Indi
 Weights = NDArray[np.float64]
 
 SHARPNESS = 0.6  # where words touch, an end and a start tell of the same event, and shouldn't count twice
-PAUSE_WEIGHT = 0.02  # of any one length of pause, against none
+PAUSE_WEIGHT = 0.15  # of any one length of pause, against none
 SHORTEST_PAUSE_MS = 30
 SHORTEST_WORD_FRAMES = 2
 FRAMES_PER_LETTER, FRAMES_PER_WORD = 6.0, 2.0
