@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from tests.backends.parakeet.tiny import save_tiny_parakeet
+from tests.backends.whisper.text import tokens_of
 from tests.scripted import plain_words, sample_words
 from wordcue import Source, Transcriber
 from wordcue.backends import Hints, Setup, devices, load_backend
@@ -135,7 +136,7 @@ def test_whisper_in_many_threads_gives_the_tokens_of_generate(tiny_whisper, spee
 
 def test_whisper_windows_at_different_points_share_a_step(tiny_whisper, speech):
     model = transformers.WhisperForConditionalGeneration.from_pretrained(TINY_WHISPER, attn_implementation="eager")
-    tokens = [*tiny_whisper.vocabulary.prompt("en"), *tiny_whisper.vocabulary.encode(" Good captions arrive with")]
+    tokens = [*tiny_whisper.vocabulary.prompt("en"), *tokens_of(tiny_whisper, " Good captions arrive with")]
     mels = [
         features.log_mel(speech[start:][:48_000], 80, ms)
         for start, ms in ((0, 3000), (9000, 3000), (500, 3000), (0, 4000))

@@ -60,8 +60,8 @@ def _decode(
     tick_s = {each.index: float(each.time_base or 0) for each in followed}
     for _ in range(MAX_READ_ERRORS):
         try:
-            for packet in container.demux(followed):
-                index = packet.stream.index
+            for packet in container.demux(tuple(tick_s)):
+                index = packet.stream_index
                 if packet.dts is not None and has_stamps:
                     timeline.follow(index, packet.dts * tick_s[index], (packet.duration or 0) * tick_s[index])
                 if index == stream.index:

@@ -1,6 +1,7 @@
 """Keeping account of audio that can't be read, so that the user hears of it."""
 
 import struct
+from typing import Any
 
 import av
 from av.audio.frame import AudioFrame
@@ -29,9 +30,9 @@ class Damage:
         self._spans_s: list[tuple[float, float]] = []
         self._end_s: float | None = None
 
-    def decode(self, packet: "av.Packet[AudioStream]") -> list[AudioFrame]:
+    def decode(self, packet: "av.Packet[Any]") -> list[AudioFrame]:
         try:
-            if packet.is_corrupt and packet.stream.codec_context.name[:3] != "pcm":
+            if packet.is_corrupt and self._stream.codec_context.name[:3] != "pcm":
                 self.mark()
             return self._stream.decode(packet)
         except av.FFmpegError:

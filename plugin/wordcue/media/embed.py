@@ -3,7 +3,7 @@
 import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import count, islice
+from itertools import islice
 from pathlib import Path
 
 import ffmpeg
@@ -79,14 +79,17 @@ def _is_cover(stream: Stream) -> bool:
 def _attach_covers(container: InputContainer, covers: Sequence[Stream], folder: Path) -> list[str]:
     """Matroska's cover art is an attachment. Copied as ffmpeg reads it, it would become a second video track."""
     arguments = []
-    pictures = container.demux(covers)
-    for place, packet in zip(count(len(container.streams.attachments)), islice(pictures, len(covers))):
+    pictures = container.demux(tuple(covers))
+    for place, packet in enumerate(islice(pictures, len(covers)), len(container.streams.attachments)):
         kind = "png" if bytes(packet).startswith(b"\x89PNG") else "jpeg"
         tags = {"filename": "cover.png" if kind == "png" else "cover.jpg", "mimetype": f"image/{kind}"}
         (folder / f"cover{place}").write_bytes(bytes(packet))
         arguments += ["-attach", f"cover{place}"]
         for key, default in tags.items():
-            arguments += [f"-metadata:s:t:{place}", f"{key}={packet.stream.metadata.get(key, default)}"]
+            arguments += [
+                f"-metadata:s:t:{place}",
+                f"{key}={container.streams[packet.stream_index].metadata.get(key, default)}",
+            ]
     return arguments
 
 

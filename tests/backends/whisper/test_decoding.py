@@ -1,5 +1,6 @@
 """The decoding rules, on a decoder that says what it is told to."""
 
+from functools import partial
 from itertools import cycle, islice
 
 import numpy as np
@@ -7,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.backends.whisper.text import tokens_of
 from wordcue.backends import Hints
 from wordcue.backends.whisper.decoding import Listening, loop_start
 from wordcue.backends.whisper.network import Step
@@ -23,7 +25,7 @@ class Scripted:
 
     def __init__(self, real, *passes, sureness=30.0, no_speech=False):
         self.shape, self.vocabulary = real.shape, real.vocabulary
-        self.passes = [real.vocabulary.encode(each) if isinstance(each, str) else each for each in passes]
+        self.passes = [tokens_of(real, each) if isinstance(each, str) else each for each in passes]
         self.sureness, self.no_speech = sureness, no_speech
 
     def encode(self, mel):
@@ -94,11 +96,10 @@ def test_control_tokens_are_never_written(tiny):
     draft = Listening(Scripted(tiny, [vocabulary.start, vocabulary.first_time]), NOISE).decode(vocabulary.prompt("en"))
     assert draft.tokens
     assert max(draft.tokens) < vocabulary.end
-    assert max(vocabulary.encode("<|endoftext|>")) < vocabulary.end
 
 
 def test_a_translation_is_spread_over_its_phrases(tiny):
-    time, encode = tiny.vocabulary.first_time, tiny.vocabulary.encode
+    time, encode = tiny.vocabulary.first_time, partial(tokens_of, tiny)
     said = [time + 25, *encode(" Good day."), time + 75, time + 200, *encode(" Bye.")]
     words = hear(Scripted(tiny, said), language="de", translate=True)
     assert [(w.text, w.start_ms, w.end_ms) for w in words] == [
@@ -113,7 +114,7 @@ def test_a_translation_is_spread_over_its_phrases(tiny):
     [("Well, it's $43,000 (ish).", "en"), ("「鰻を」食べた。魑魅魍魎です", "ja"), ("वह अच्छे से, चल", "hi")],
 )
 def test_each_word_owns_the_tokens_that_spell_it(tiny, text, language):
-    tokens = tiny.vocabulary.encode(f" {text}")
+    tokens = tokens_of(tiny, f" {text}")
     words, ranges = tiny.vocabulary.words(tokens, language)
     assert join_words(words) == text
     for word, owned in zip(words, ranges, strict=True):

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from safetensors.numpy import load_file
 
+from tests.backends.whisper.text import tokens_of
 from wordcue.backends.checkpoint import Checkpoint
 from wordcue.backends.whisper.features import log_mel
 from wordcue.backends.whisper.onnx_network import OnnxNetwork
@@ -24,7 +25,7 @@ def likeness(ours, theirs):
 def test_every_stage_matches_transformers(tiny, tiny_folder, speech):
     torch, transformers = pytest.importorskip("torch"), pytest.importorskip("transformers")
     model = transformers.WhisperForConditionalGeneration.from_pretrained(tiny_folder, attn_implementation="eager")
-    tokens = [*tiny.vocabulary.prompt("en"), *tiny.vocabulary.encode(TEXT)]
+    tokens = [*tiny.vocabulary.prompt("en"), *tokens_of(tiny, TEXT)]
     mel = log_mel(speech, 80)
     with torch.no_grad():
         truth = model(torch.tensor(mel.T[None]), decoder_input_ids=torch.tensor([tokens]), output_attentions=True)
@@ -67,7 +68,7 @@ def test_an_old_fine_tune_loads_from_torch_shards_without_tokenizer_json(
 
     tuned = OnnxNetwork(str(tmp_path))
     assert (tuned.shape.language, tuned.shape.fingerprint) == ("hi", tiny.shape.fingerprint)
-    assert tuned.vocabulary.encode(f"{TEXT} नमस्ते") == tiny.vocabulary.encode(f"{TEXT} नमस्ते")
+    assert tokens_of(tuned, f"{TEXT} नमस्ते") == tokens_of(tiny, f"{TEXT} नमस्ते")
     assert tuned.vocabulary.prompt("hi") == tiny.vocabulary.prompt("hi")
     mel = log_mel(speech[:32_000], 80, 2000)
     ours, theirs = (network.encode(mel).step(tiny.vocabulary.prompt("en"), 0) for network in (tuned, tiny))

@@ -32,7 +32,9 @@ def describe(checkpoint: Checkpoint) -> dict[str, object]:
     """The fields of a `Shape`."""
     config = checkpoint.config
     vocabulary = json.loads((checkpoint.folder / "tokenizer.json").read_bytes())["model"]["vocab"]
-    pieces = sorted(vocabulary, key=vocabulary.get) if isinstance(vocabulary, dict) else [p for p, _ in vocabulary]
+    pieces = (
+        sorted(vocabulary, key=vocabulary.__getitem__) if isinstance(vocabulary, dict) else [p for p, _ in vocabulary]
+    )
     return {
         "pieces": pieces[: config["blank_token_id"]],
         "durations": config["durations"],
@@ -73,7 +75,7 @@ def _export_subsampling(checkpoint: Checkpoint, graph: Graph) -> None:
         x = graph.op("Relu", convolve(convolve(x, number, group=channels, **halving), number + 1))
     # The weight's columns are reordered, so that the activations needn't be.
     weight = checkpoint["encoder.subsampling.linear.weight"]
-    weight = weight.reshape(len(weight), channels, -1).transpose(0, 2, 1).reshape(weight.shape)
+    weight = weight.reshape(len(weight), channels, -1).transpose(0, 2, 1).reshape(len(weight), -1)
     x = graph.op("Reshape", graph.op("Transpose", x, perm=CHANNELS_LAST), [-1, weight.shape[1]])
     scale = math.sqrt(config["hidden_size"]) if config["scale_input"] else 1.0
     # In float32: its input spans too wide a range for eight bits.

@@ -17,7 +17,8 @@ def log_mel(audio: Audio, bands: int, padded_ms: int = WINDOW_MS) -> Floats:
         raise ValueError(f"{len(audio) // SAMPLES_PER_MS} ms of audio don't fit in {padded_ms} ms")
     padded = np.pad(np.pad(audio, (0, samples - len(audio))), len(_HANN) // 2, "reflect")
     bels = np.log10(np.maximum(mel_power(padded, _HANN, bands)[: samples // HOP_SAMPLES], 1e-10))
-    return (np.maximum(bels, bels.max() - _RANGE_BELS) + 4) / 4
+    mel: Floats = (np.maximum(bels, bels.max() - _RANGE_BELS) + 4) / 4
+    return mel
 
 
 def frame_count(audio: Audio) -> int:

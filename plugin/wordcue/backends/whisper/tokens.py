@@ -28,9 +28,8 @@ class Vocabulary:
         )
         self.no_speech = self._untimed - 1  # by position: it has had two names
         self.first_time = self._untimed + 1  # and older tokenizers leave the times out
-        codes = {
-            self.tokenizer.id_to_token(token).strip("<|>"): token for token in range(self.start + 1, self._translate)
-        }
+        tokens = range(self.start + 1, self._translate)
+        codes = {str(self.tokenizer.id_to_token(token)).strip("<|>"): token for token in tokens}
         self.languages: dict[str, int] = {_CODES.get(code, code): token for code, token in codes.items()}
         if self.end == ENGLISH_ONLY_END:
             self.languages = {"en": self.languages["en"]}
@@ -48,10 +47,6 @@ class Vocabulary:
     def prompt(self, language: str, *, translate: bool = False, timed: bool = False) -> list[int]:
         task = [self.languages[self.code_for(language) or language], self._translate if translate else self._transcribe]
         return [self.start, *(task if len(self.languages) > 1 else []), *([] if timed else [self._untimed])]
-
-    def encode(self, text: str) -> list[int]:
-        """A control token's name in the text stays text."""
-        return list(self.tokenizer.encode(text.replace("<|", "< "), add_special_tokens=False).ids)
 
     def decode(self, tokens: Sequence[int]) -> str:
         return str(self.tokenizer.decode(list(tokens)))
@@ -88,7 +83,7 @@ def _read_tokenizer(folder: Path) -> Tokenizer:
         return Tokenizer.from_buffer((folder / TOKENIZER_FILE).read_bytes())
     ids = json.loads((folder / "vocab.json").read_bytes()) | json.loads((folder / "added_tokens.json").read_bytes())
     lines = (folder / "merges.txt").read_text("utf-8").splitlines()
-    merges = [tuple(line.split(" ")) for line in lines if line and not line.startswith("#version")]
+    merges = [line.partition(" ")[::2] for line in lines if line and not line.startswith("#version")]
     tokenizer = Tokenizer(models.BPE(ids, merges))
     tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
     tokenizer.decoder = decoders.ByteLevel()

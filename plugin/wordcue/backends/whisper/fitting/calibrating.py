@@ -29,7 +29,8 @@ def calibrate(head: Head, examples: Sequence[Example]) -> Calibration:
 
 def errors_ms(head: Head, example: Example) -> NDArray[np.float64]:
     """How late each word's start and end are, before calibration."""
-    return _spans_ms(head, example) - np.array([(word.start_ms, word.end_ms) for word in example.words]).reshape(-1, 2)
+    true_ms: NDArray[np.float64] = np.array([(word.start_ms, word.end_ms) for word in example.words], np.float64)
+    return _spans_ms(head, example) - true_ms.reshape(-1, 2)
 
 
 def _spans_ms(head: Head, example: Example) -> NDArray[np.float64]:

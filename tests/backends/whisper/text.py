@@ -1,0 +1,2 @@
+def tokens_of(network, text):
+    return network.vocabulary.tokenizer.encode(text, add_special_tokens=False).ids
