@@ -4,6 +4,7 @@ import importlib
 import os
 import signal
 import sys
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -57,6 +58,9 @@ def run() -> None:
     try:
         main(prog_name="wordcue")
     except SystemExit as stop:
-        if stop.code != INTERRUPTED_STATUS:
+        if not isinstance(stop.code, int):
             raise
-        os._exit(INTERRUPTED_STATUS)  # Python would wait for the windows that are still in the encoder
+        # Python would take the model apart piece by piece, and first wait for any windows still in the encoder.
+        with suppress(OSError):
+            sys.stdout.flush()
+        os._exit(stop.code)

@@ -7,10 +7,12 @@ from dataclasses import replace
 
 from wordcue.model import Transcript, Word, list_spans
 from wordcue.speech.repair import Passage, is_echo
+from wordcue.speech.seams import mend_seam
 from wordcue.speech.windows import Window
 from wordcue.timing.order import in_order
 
 WAKE_EVERY_S = 0.25
+RECENT_WORDS = 1000
 
 
 def hear_in_order(
@@ -61,6 +63,7 @@ class Stitcher:
             words = words[1:]
         if words and words[0].start_ms < taken_ms:
             words[0] = replace(words[0], start_ms=taken_ms)
+        self._words[-RECENT_WORDS:], words = mend_seam(self._words[-RECENT_WORDS:], words)
         self._words += words
         self._unheard_ms += [(a, b) for a, b in passage.unheard_ms if taken_ms <= (a + b) // 2 < window.hand_over_ms]
         self._notices |= dict.fromkeys(passage.notices)
