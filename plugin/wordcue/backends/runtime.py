@@ -51,7 +51,6 @@ class Session:
         options.log_severity_level = 3
         options.enable_mem_pattern = False  # it plans anew for every length of window, and keeps the plans
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        options.add_session_config_entry("session.prepack.enable_parallel", "1")
         loader = ThreadPoolExecutor(1, "wordcue-load")
         self._loading = loader.submit(onnxruntime.InferenceSession, path, options, ["CPUExecutionProvider"])
         loader.shutdown(wait=False)
