@@ -1,15 +1,17 @@
 """The whole path, with the real default model."""
 
+import gc
 import json
 import socket
 import subprocess
 import sys
+import weakref
 
 import numpy as np
 import pytest
 
 import wordcue
-from tests.scripted import plain_words, sample_words
+from tests.scripted import plain_words, sample_words, wait_until
 from wordcue.backends.parakeet.network import OnnxNetwork
 
 
@@ -74,3 +76,16 @@ def test_recorded_music_and_noise_get_no_captions(transcriber, shared):
     recordings = sorted((shared / "speech" / "nonspeech").glob("*.ogg"))
     assert recordings
     assert sum(len(transcriber.transcribe(path, cache=False).words) for path in recordings) <= 1
+
+
+def test_a_model_is_freed_with_its_transcriber(sample, monkeypatch):
+    networks, load = [], OnnxNetwork.__init__
+    monkeypatch.setattr(
+        OnnxNetwork, "__init__", lambda new, *args: networks.append(weakref.ref(new)) or load(new, *args)
+    )
+    gc.disable()
+    try:
+        wordcue.caption(sample, cache=False)
+        wait_until(lambda: [network() for network in networks] == [None], 5)
+    finally:
+        gc.enable()

@@ -1,5 +1,6 @@
 """The command group: `caption` by default, commands imported on demand, and failures as one line."""
 
+import difflib
 import importlib
 import os
 import signal
@@ -29,6 +30,9 @@ class Commands(click.Group):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if args and args[0] not in (*COMMANDS, "-h", "--help", "--version"):
+            meant = difflib.get_close_matches(args[0], COMMANDS, 1, 0.75)
+            if meant and "." not in args[0] and not os.path.lexists(args[0]):
+                ctx.fail(f"There is no command or file '{args[0]}'. Did you mean '{meant[0]}'?")
             args = ["caption", *args]
         return super().parse_args(ctx, args)
 
@@ -38,6 +42,13 @@ class Commands(click.Group):
         except WordcueError as error:
             say(f"wordcue: {error}")
             sys.exit(2 if isinstance(error, UsageError) else 1)
+        except BrokenPipeError:
+            raise  # click ends quietly
+        except OSError as error:
+            say(
+                f"wordcue: {error.filename or 'output'}: {error.strerror or error}. Check the name, permissions and free space."
+            )
+            sys.exit(1)
         except KeyboardInterrupt:
             say("wordcue: interrupted. Run the same command again to go on.")
             sys.exit(INTERRUPTED_STATUS)
@@ -54,7 +65,9 @@ def main() -> None:
 
 def run() -> None:
     """The installed command."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that drafts are removed, as on Ctrl-C
+    for name in {"SIGTERM", "SIGHUP"} & signal.Signals.__members__.keys():
+        if signal.getsignal(signal.Signals[name]) != signal.SIG_IGN:  # as under nohup
+            signal.signal(signal.Signals[name], signal.default_int_handler)  # so that drafts are removed, as on Ctrl-C
     try:
         main(prog_name="wordcue")
     except SystemExit as stop:

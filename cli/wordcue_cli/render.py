@@ -21,9 +21,10 @@ if TYPE_CHECKING:
 @click.option(
     "--media", type=FILE, metavar="FILE", help="The video, for its frame rate and cuts, and to burn or embed."
 )
+@click.option("--audio-track", metavar="N|LANGUAGE", help="The track that a burned video plays first.")
 @delivery_options
 @preset_options
-def command(words: Path, media: Path | None, delivery: "Delivery", **settings: Any) -> None:
+def command(words: Path, media: Path | None, audio_track: str | None, delivery: "Delivery", **settings: Any) -> None:
     """Make new captions from a transcript, with no model.
 
     Give the transcript's JSON file, or media that was captioned before.
@@ -37,5 +38,5 @@ def command(words: Path, media: Path | None, delivery: "Delivery", **settings: A
     with display.progress_bar() as on_progress:
         captions = render(words, media=media, on_progress=on_progress, **settings)
         delivery.check(words, media, captions.transcript.language)
-        done = delivery.deliver(captions, words, media, on_progress)
+        done = delivery.deliver(captions, words, media, on_progress, audio_track)
     display.report(done, time.monotonic() - started_s)

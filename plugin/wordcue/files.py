@@ -3,6 +3,8 @@
 import os
 import re
 import secrets
+import shutil
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -45,10 +47,9 @@ def read_plain_text(path: Path, limit_mb: int) -> str:
 
 def check_writable(path: Path, *, force: bool) -> None:
     """Fail now, before any work, if `path` could not be written later."""
-    if path.is_dir():
+    if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir can raise)
         raise WordcueError(f"{path}: is a folder. Name a file, or use -d for a folder.")
-    if os.path.lexists(path) and not force:
-        raise WordcueError(f"{path}: already exists. Use --force to replace it.")
+    _check_replaceable(path, force)
     with _draft_beside(path):
         pass
 
@@ -57,13 +58,14 @@ def check_writable(path: Path, *, force: bool) -> None:
 def atomic_output(path: Path, *, force: bool) -> Iterator[Path]:
     """An empty draft with the same suffix, which takes the place of `path` only if the block succeeds."""
     with _draft_beside(path) as draft:
+        if path.is_file():
+            shutil.copymode(path, draft)  # a private file stays private
+            draft.chmod(draft.stat().st_mode | stat.S_IWUSR)
         yield draft
         with draft.open("r+b") as file:
             os.fsync(file.fileno())
-        # Hours may have passed since the first check.
-        if os.path.lexists(path) and not force:
-            raise WordcueError(f"{path}: already exists. Use --force to replace it.")
-        draft.replace(path)
+        _check_replaceable(path, force)  # hours may have passed since the first check
+        draft.replace(os.path.realpath(path))
 
 
 def write_text(path: Path, text: str, *, force: bool, mode: int | None = None) -> None:
@@ -73,9 +75,17 @@ def write_text(path: Path, text: str, *, force: bool, mode: int | None = None) -
         draft.write_bytes(text.encode())
 
 
+def _check_replaceable(path: Path, force: bool) -> None:
+    if os.path.exists(path) and not path.is_file():  # noqa: PTH110
+        raise WordcueError(f"{path}: is not an ordinary file. Name a file, or use - for standard output.")
+    if os.path.lexists(path) and not force:
+        raise WordcueError(f"{path}: already exists. Use --force to replace it.")
+
+
 @contextmanager
 def _draft_beside(path: Path) -> Iterator[Path]:
-    draft = path.with_name(f".wordcue-{secrets.token_hex(6)}{path.suffix}")
+    """Beside the file itself, where `path` is a link."""
+    draft = Path(os.path.realpath(path)).with_name(f".wordcue-{secrets.token_hex(6)}{path.suffix}")
     try:
         draft.touch(exist_ok=False)
         try:

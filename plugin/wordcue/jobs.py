@@ -57,6 +57,12 @@ class Delivery:
             raise UsageError("Use -o for one file or -d for a folder, not both.")
         if self.output and (len(self.formats) > 1 or (self.burn and self.embed)) and not self._names_video:
             raise UsageError("-o names one file, but several were asked for. Use -d to choose their folder.")
+        if self.output and self.formats and self.output.suffix.lower() in {each.suffix for each in FORMATS.values()}:
+            suffix = format_named(self.formats[0]).suffix
+            if not suffix.endswith(self.output.suffix.lower()):
+                raise UsageError(
+                    f"{self.output}: is not a name for -f {self.formats[0]}. End it in {suffix}, or leave out -f."
+                )
 
     def paths(self, named_after: Path, media: Path | None, language: str | None) -> dict[str, Path]:
         """Each output by its format, or by "burn" or "embed"."""
@@ -116,8 +122,6 @@ class Delivery:
             if kind in FORMATS
         }
         stdout = texts.pop(STDOUT, None)
-        for path, text in texts.items():
-            write_text(path, text, force=self.force)
         notices = captions.transcript.notices
         notices += tuple(
             f"{path} was there already, and is kept." for kind, path in wanted.items() if kind not in paths
@@ -133,6 +137,9 @@ class Delivery:
                 audio_track=audio_track,
                 on_progress=on_progress,
             )
+        # After the videos, so that a burn that is stopped leaves nothing in the way of the same command.
+        for path, text in texts.items():
+            write_text(path, text, force=self.force)
         return Done(named_after, tuple(paths.values()), captions, notices, stdout)
 
     @property

@@ -31,15 +31,23 @@ class Transcriber:
         options: Mapping[str, str] = {},
     ) -> None:
         self._name = backend.lower()
-        self._setup = Setup(str(model) if model else None, device.lower(), dict(options), self._report_loading)
+        self._job = job = threading.local()
+
+        def report_loading(progress: Progress) -> None:
+            """Not a method: the backend keeps this, and a cycle would keep its model in memory."""
+            getattr(job, "on_progress", ignore_progress)(progress)
+
+        self._setup = Setup(str(model) if model else None, device.lower(), dict(options), report_loading)
         self._lock = threading.Lock()
         self._backend: Backend | None = None
         self._pools: dict[int, ThreadPoolExecutor] = {}  # by size, shared between jobs
-        self._job = threading.local()
 
-    def load(self, on_progress: OnProgress | None = None) -> None:
-        """Get ready now, so that the first job doesn't wait."""
-        self._load(Hints(), on_progress or ignore_progress)
+    def load(
+        self, on_progress: OnProgress | None = None, *, language: str | None = None, translate: bool = False
+    ) -> None:
+        """Get ready now for such jobs, so that the first doesn't wait."""
+        hints = Hints(parse_language(language) if language else None, translate=translate)
+        self._load(hints, on_progress or ignore_progress)
 
     def transcribe(
         self,
@@ -98,7 +106,7 @@ class Transcriber:
         # Imported here, as a transcript from the cache needs none of them.
         from wordcue.media.audio import read_audio
         from wordcue.media.level import even_out
-        from wordcue.media.probe import choose_track, probe
+        from wordcue.media.probe import choose_track, other_tracks_notices, probe
         from wordcue.speech.journal import Journal
         from wordcue.speech.language import Survey
         from wordcue.speech.listener import Stitcher, hear_in_order
@@ -106,7 +114,7 @@ class Transcriber:
         from wordcue.speech.windows import Window, speech_windows
 
         info = probe(source)
-        choose_track(source, info.tracks, track)
+        chosen = choose_track(source, info.tracks, track)
         backend = self._load(hints, on_progress)
         sizes = _main_backend(backend, hints)
         pool = self._pools.setdefault(sizes.parallel_windows, ThreadPoolExecutor(sizes.parallel_windows, "wordcue"))
@@ -137,13 +145,14 @@ class Transcriber:
             done_ms = window.hand_over_ms
             report(stitcher.add(window, passage))
         heard = stitcher.transcript(sample_count // SAMPLES_PER_MS)
+        other_tracks = other_tracks_notices(chosen, info.tracks, bool(heard.words)) if track is None else ()
         return replace(
             heard,
             language="en" if hints.translate else hints.language or heard.language,
             duration_ms=max(heard.duration_ms or 0, info.picture_end_ms or 0),
             picture=info.picture,
             backend=heard.backend or (None if self._name == "auto" else self._name),
-            notices=(*damage, *heard.notices),
+            notices=(*damage, *other_tracks, *heard.notices),
         )
 
     def _load(self, hints: Hints, on_progress: OnProgress) -> Backend:
@@ -152,9 +161,6 @@ class Transcriber:
             self._backend = self._backend or load_backend(self._name, self._setup)
         self._backend.check(hints)
         return self._backend
-
-    def _report_loading(self, progress: Progress) -> None:
-        getattr(self._job, "on_progress", ignore_progress)(progress)
 
     def _identity(self) -> object:
         setup = self._setup

@@ -8,7 +8,7 @@ import pytest
 
 from wordcue.backends.graph import Graph
 from wordcue.backends.runtime import EncoderSession, Session, usable_cores
-from wordcue.errors import UsageError
+from wordcue.errors import UsageError, WordcueError
 
 
 @pytest.fixture
@@ -47,3 +47,9 @@ def test_the_runtime_keeps_no_telemetry(tmp_path):
     code = "import numpy; from wordcue.speech import vad; vad.voice_probabilities(numpy.zeros(9999, 'float32'))"
     subprocess.run([sys.executable, "-c", code], env=env | {"HOME": str(tmp_path)}, check=True)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_damaged_graph_names_the_way_out(graph_path):
+    graph_path.with_suffix(".weights").write_bytes(b"cut short")
+    with pytest.raises(WordcueError, match="wordcue models remove"):
+        Session(graph_path)(x=np.zeros((2, 256), np.float32))

@@ -177,3 +177,35 @@ def test_help_and_render_import_no_model_code():
             for line in subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()
         }
         assert "click" in imported and not imported & {"av", "onnxruntime", "torch", "huggingface_hub"}
+
+
+def test_a_mistyped_command_captions_nothing(talk):
+    result = wordcue("reveiw", talk)
+    assert (result.exit_code, files()) == (2, ["talk.wav"]) and "'review'" in result.stderr
+
+
+def test_a_format_is_never_written_under_anothers_name(talk):
+    assert "End it in .srt" in refusal(talk, "-f", "srt", "-o", "x.VTT", status=2)
+    assert wordcue(talk, *SCRIPTED, "-f", "premiere", "-o", "x.json").exit_code == 0
+
+
+def test_a_name_that_the_system_refuses_is_one_line(talk):
+    assert "too long" in refusal(talk, *SCRIPTED, "-o", "x" * 300 + ".srt")
+
+
+def test_force_replaces_only_ordinary_files_and_keeps_their_links_and_privacy(talk):
+    os.mkfifo("pipe.srt")
+    assert "not an ordinary file" in refusal(talk, *SCRIPTED, "-o", "pipe.srt", "--force")
+    Path("real.srt").touch(0o600)
+    Path("talk.srt").symlink_to("real.srt")
+    assert wordcue(talk, *SCRIPTED, "--force").exit_code == 0
+    assert Path("talk.srt").is_symlink() and "-->" in Path("real.srt").read_text()
+    assert stat.S_IMODE(Path("real.srt").stat().st_mode) == 0o600
+
+
+@pytest.mark.parametrize(("second", "options", "told"), [("eng", (), True), ("fra", (), False), ("eng", (2,), False)])
+def test_the_user_hears_of_tracks_that_may_hold_other_microphones(talk, ffmpeg, second, options, told):
+    tags = ("-metadata:s:a:0", "language=eng", "-metadata:s:a:1", f"language={second}")
+    ffmpeg("-i", talk, "-map", 0, "-map", 0, "-c", "copy", *tags, "two.mka")
+    result = wordcue("two.mka", *SCRIPTED, *(f"--audio-track={number}" for number in options))
+    assert (result.exit_code, "Only audio track 1 of 2" in result.stderr) == (0, told)

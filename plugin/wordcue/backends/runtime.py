@@ -9,7 +9,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from wordcue.errors import UsageError
+from wordcue.errors import UsageError, WordcueError
 
 # Without this it reports to its makers and stores a device id. Its disable_telemetry_events() stops neither.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -52,7 +52,7 @@ class Session:
         options.enable_mem_pattern = False  # it plans anew for every length of window, and keeps the plans
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         loader = ThreadPoolExecutor(1, "wordcue-load")
-        self._loading = loader.submit(onnxruntime.InferenceSession, path, options, ["CPUExecutionProvider"])
+        self._loading = loader.submit(_load, path, options)
         loader.shutdown(wait=False)
 
     def __call__(self, *outputs: str, **inputs: NDArray[Any]) -> Results:
@@ -77,3 +77,11 @@ class EncoderSession(Session):
         if error:
             raise RuntimeError(error)
         return results
+
+
+def _load(path: Path, options: onnxruntime.SessionOptions) -> onnxruntime.InferenceSession:
+    try:
+        return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+    except Exception as error:  # its own have no common base
+        way_out = "If there is memory enough, it is damaged: `wordcue models remove` has it prepared again."
+        raise WordcueError(f"{path}: can't be loaded ({type(error).__name__}). {way_out}") from error

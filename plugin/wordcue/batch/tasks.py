@@ -42,6 +42,6 @@ class Task:
         else:
             return Outcome(self.media, done if done.outputs else None, elapsed_s=time.monotonic() - started_s)
         if not message.startswith(f"{self.media}:"):
-            transcriber.load(on_progress)
+            transcriber.load(on_progress, language=self.job.language, translate=self.job.translate)
             message = f"{self.media}: {message}"
         return Outcome(self.media, error=message)

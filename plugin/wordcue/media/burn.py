@@ -12,7 +12,6 @@ from pathlib import Path
 import av
 import ffmpeg
 from av.container import InputContainer
-from av.stream import Stream
 
 from wordcue.errors import WordcueError
 from wordcue.files import atomic_output, check_writable
@@ -21,7 +20,7 @@ from wordcue.formats.document import STAND_IN_PICTURE, Document
 from wordcue.formats.timecode import standard_rate
 from wordcue.media import system_ffmpeg
 from wordcue.media.fonts import check_fonts
-from wordcue.media.probe import MediaInfo, choose_track, picture_stream, probe
+from wordcue.media.probe import MediaInfo, choose_track, picture_stream, probe, stream_end_s
 from wordcue.media.source import Source, open_media, origin_s
 from wordcue.media.system_ffmpeg import INSTALL_HINT, Node, components
 from wordcue.model import Picture, Progress
@@ -118,8 +117,8 @@ def _video(program: str, source: Node, container: InputContainer, canvas: Pictur
         video = _without_hdr(program, video, notices)
     # Frames from zero to the end, also where the picture starts late or stops before the sound.
     video = video.filter("format", "yuv420p").filter("fps", str(canvas.frame_rate), start_time=0)
-    sound_end_s = max((_end_s(audio) or 0 for audio in container.streams.audio), default=0)
-    if (end_s := _end_s(stream)) and (hold_s := sound_end_s - end_s) > MIN_HOLD_S:
+    sound_end_s = max((stream_end_s(audio) or 0 for audio in container.streams.audio), default=0)
+    if (end_s := stream_end_s(stream)) and (hold_s := sound_end_s - end_s) > MIN_HOLD_S:
         video = video.filter("tpad", stop_mode="clone", stop_duration=f"{hold_s:.3f}")
     return video
 
@@ -133,13 +132,6 @@ def _background(container: InputContainer, canvas: Picture) -> Node:
                 end_s = max(end_s, (packet.pts + (packet.duration or 0)) * packet.time_base)
     size, duration_s = f"{canvas.width_px}x{canvas.height_px}", float(end_s - origin_s(container))
     return ffmpeg.input(f"color={BACKGROUND}:size={size}:rate={canvas.frame_rate}:duration={duration_s:.3f}", f="lavfi")
-
-
-def _end_s(stream: Stream) -> float | None:
-    if stream.duration and stream.time_base:
-        return float(((stream.start_time or 0) + stream.duration) * stream.time_base)
-    tagged = re.fullmatch(r"(\d+):(\d+):(\d+\.?\d*)", stream.metadata.get("DURATION", ""))  # Matroska's way
-    return tagged and int(tagged[1]) * 3600 + int(tagged[2]) * 60 + float(tagged[3])
 
 
 def _without_hdr(program: str, video: Node, notices: list[str]) -> Node:

@@ -9,6 +9,7 @@ from av.audio.stream import AudioStream
 from av.container import InputContainer
 
 from wordcue.errors import WordcueError
+from wordcue.media.probe import stream_end_s
 from wordcue.media.source import Source, origin_s
 from wordcue.model import clock, list_spans
 
@@ -80,10 +81,11 @@ def _promised_end_s(source: Source, container: InputContainer, stream: AudioStre
     name = container.format.name
     if name in GUESSED_LENGTH_FORMATS or (name == "mp3" and not stream.start_time):  # an MP3 without an index
         return None
-    origin = float(origin_s(container))
-    if tag := stream.metadata.get("DURATION") or stream.metadata.get("DURATION-eng"):  # Matroska's
-        hours, minutes, seconds = map(float, tag.split(":"))
-        return min(hours * 3600 + minutes * 60 + seconds, (container.duration or 0) / av.time_base) - origin
-    if stream.duration and stream.time_base and not name.startswith(("matroska", "flv", "asf", "avi")):
-        return float(((stream.start_time or 0) + stream.duration) * stream.time_base) - origin
-    return None
+    # These give a track the whole file's length, unless a tag says better.
+    is_shared = name.startswith(("matroska", "flv", "asf", "avi"))
+    if is_shared and not any(key.startswith("DURATION") for key in stream.metadata):
+        return None
+    end_s = stream_end_s(stream)
+    if end_s and is_shared:
+        end_s = min(end_s, (container.duration or 0) / av.time_base)
+    return end_s and end_s - float(origin_s(container))

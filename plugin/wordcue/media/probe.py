@@ -1,5 +1,6 @@
 """What a media file holds, and which audio track to listen to."""
 
+import re
 import struct
 from collections.abc import Sequence
 from contextlib import suppress
@@ -7,7 +8,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from av.container import InputContainer
-from av.stream import Disposition
+from av.stream import Disposition, Stream
 from av.video.stream import VideoStream
 
 from wordcue.errors import UsageError, WordcueError
@@ -79,6 +80,24 @@ def choose_track(source: Source, tracks: Sequence[Track], wanted: int | str | No
         listed = ", ".join(f"{track.number} ({track.language or 'no language tag'})" for track in tracks)
         raise WordcueError(f"{source.path}: has no audio track '{wanted}'. Choose from: {listed}.")
     return min(matches, key=lambda track: (track.is_commentary, not track.is_default))
+
+
+def other_tracks_notices(chosen: Track, tracks: Sequence[Track], has_words: bool) -> tuple[str, ...]:
+    """Cameras and recorders give each microphone a track. A dub or a commentary is no cause for doubt."""
+    alike = (each.language == chosen.language and not each.is_commentary for each in tracks if each != chosen)
+    if not any(is_alike or not has_words for is_alike in alike):
+        return ()
+    return (f"Only audio track {chosen.number} of {len(tracks)} was heard. Choose another with --audio-track.",)
+
+
+def stream_end_s(stream: Stream) -> float | None:
+    """The last timestamp, by the header."""
+    tag = stream.metadata.get("DURATION") or stream.metadata.get("DURATION-eng", "")  # Matroska's way
+    if tagged := re.fullmatch(r"(\d+):(\d+):(\d+\.?\d*)", tag):
+        return int(tagged[1]) * 3600 + int(tagged[2]) * 60 + float(tagged[3])
+    if stream.duration and stream.time_base:
+        return float(((stream.start_time or 0) + stream.duration) * stream.time_base)
+    return None
 
 
 def _tagged_language(tag: str | None) -> str | None:
