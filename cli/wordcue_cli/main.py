@@ -45,9 +45,8 @@ class Commands(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly
         except OSError as error:
-            say(
-                f"wordcue: {error.filename or 'output'}: {error.strerror or error}. Check the name, permissions and free space."
-            )
+            way_out = "Check the name, permissions and free space."
+            say(f"wordcue: {error.filename or 'output'}: {error.strerror or error}. {way_out}")
             sys.exit(1)
         except KeyboardInterrupt:
             say("wordcue: interrupted. Run the same command again to go on.")

@@ -141,6 +141,7 @@ def test_the_cache_is_bounded_and_can_be_cleared(talk, monkeypatch):
     wordcue(talk, *SCRIPTED, "-o", "-")
     (first,) = set(cache.cache_folder().iterdir()) - {theirs}
     monkeypatch.setattr(cache, "LIMIT_BYTES", first.stat().st_size * 3 // 2)
+    monkeypatch.setattr(cache, "_room_bytes", {})  # as in a new process
     wordcue(talk, *SCRIPTED, "-o", "-", "--language", "fr")
     assert not first.exists() and len(list(cache.cache_folder().iterdir())) == 2
     wordcue("models", "clear-cache")
