@@ -1,13 +1,14 @@
 """A backend for logic tests, found by its entry point in any process. Its words depend on nothing but the audio."""
 
 import os
+import signal
 import subprocess
 import sys
 import time
 import wave
 import zlib
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -115,7 +116,8 @@ def write_speech(path, seconds=2.5):
 
 def start_wordcue(*args, **options):
     command = [sys.executable, "-m", "wordcue_cli", *map(str, args)]
-    return subprocess.Popen(command, stderr=subprocess.PIPE, text=True, **options)
+    hear_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a suite run in the background ignores it
+    return subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=hear_ctrl_c, **options)
 
 
 def wait_until(condition, timeout_s=40):

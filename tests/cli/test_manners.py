@@ -109,7 +109,7 @@ def test_a_failed_download(talk, tmp_path_factory):
 
 def test_ctrl_c(talk, controls):
     with controls.holding() as begun:
-        job = start_wordcue(talk, *SCRIPTED, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+        job = start_wordcue(talk, *SCRIPTED)
         wait_until(begun)
         job.send_signal(signal.SIGINT)
         (line,) = job.communicate(timeout=60)[1].splitlines()
