@@ -117,7 +117,7 @@ def write_speech(path, seconds=2.5):
 def start_wordcue(*args, **options):
     command = [sys.executable, "-m", "wordcue_cli", *map(str, args)]
     hear_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a suite run in the background ignores it
-    return subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=hear_ctrl_c, **options)
+    return subprocess.Popen(command, stderr=subprocess.PIPE, text=True, **{"preexec_fn": hear_ctrl_c} | options)
 
 
 def wait_until(condition, timeout_s=40):
