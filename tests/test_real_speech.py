@@ -89,3 +89,21 @@ def test_a_model_is_freed_with_its_transcriber(sample, monkeypatch):
         wait_until(lambda: [network() for network in networks] == [None], 5)
     finally:
         gc.enable()
+
+
+@pytest.mark.parametrize("start_ms", [2000, 3000, 4000])
+def test_a_clip_cut_out_of_running_speech_keeps_its_words_and_times(
+    transcriber, plain, sample, ffmpeg, tmp_path, start_ms
+):
+    ffmpeg("-i", sample, "-ss", start_ms / 1000, "-t", 6, "-vn", path := tmp_path / "a.wav")
+    heard = transcriber.transcribe(path, cache=False).words
+    whole = [word for word in plain.words if start_ms + 300 < word.start_ms and word.end_ms < start_ms + 5700]
+    found = [
+        said
+        for said in whole
+        if any(
+            plain_words(w.text) == plain_words(said.text) and abs(w.start_ms + start_ms - said.start_ms) < 50
+            for w in heard
+        )
+    ]
+    assert len(found) >= 0.8 * len(whole) > 8

@@ -113,3 +113,9 @@ def test_a_guess_at_a_scrap_of_sound_is_no_caption(voice, frames, confidence, ke
     (window,) = pack(near_speech([(np.ones((frames, FRAME_SAMPLES)), np.full(frames, voice))]), MAX_MS, 12_000)
     passage = hear(Guesser(), window, Hints())
     assert (bool(passage.words), bool(passage.unheard_ms)) == (kept, reported)
+
+
+def test_speech_that_is_heard_only_in_short_parts_is_cut_up():
+    numbers, said = speech(0, [0, 0, 4], 14)
+    heard = transcribe(numbers, Reader(lambda _, length_ms: length_ms > 0.7 * len(numbers) * FRAME_MS))
+    assert [word.text for word in heard.words] == [word.text for word in said]

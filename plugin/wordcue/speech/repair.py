@@ -2,20 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
 from wordcue.backends.protocol import SAMPLES_PER_MS, Backend, Hints
 from wordcue.model import Word
 from wordcue.speech.vad import FRAME_MS, VOICED
-from wordcue.speech.windows import Window
+from wordcue.speech.windows import Window, quietest_frame
 from wordcue.timing.order import in_order
 
 WORD_SLACK_MS = 160  # the detector holds on a little after a word
 SKIPPED_MS = 640  # of voice without a word
 REPORTED_MS = 1000
-# On each try: the audio added before and after the stretch, or taken off both ends where it is the whole window.
-FRAMINGS_MS = ((60, 60, 70), (1500, 700, 150))
+# On each try: the audio added before and after the stretch, or taken off both ends where it is the whole window,
+# and the parts that it is heard in. Speech that begins and ends inside words may get no text until it is cut up.
+FRAMINGS = ((60, 60, 70, 1), (1500, 700, 150, 1), (60, 60, 0, 2), (60, 60, 0, 3))
+SHORTEST_PART_MS = 1200
 TRUSTED = 0.6  # mean confidence; a backend that is pressed will find words in a laugh
 SURELY_VOICED, LEAST_SURE_MS = 0.9, 192  # a sudden sound can reach the first, but only for a moment
 
@@ -41,8 +44,9 @@ def hear(backend: Backend, window: Window, hints: Hints) -> Passage:
         return Passage((), (window.span_in_media(0, length_ms),) if is_voice else (), None, None, heard.notices)
     hints = replace(hints, language=hints.language or heard.language)  # a scrap of speech can't tell its own
     # A translation has no word for each sound.
-    for before_ms, after_ms, trim_ms in () if hints.translate else FRAMINGS_MS:
-        for start_ms, end_ms in skipped(window, words, SKIPPED_MS):
+    for before_ms, after_ms, trim_ms, parts in () if hints.translate else FRAMINGS:
+        spans_ms = skipped(window, words, SKIPPED_MS if parts == 1 else parts * SHORTEST_PART_MS)
+        for start_ms, end_ms in (part for span in spans_ms for part in _cut_up(window, *span, parts)):
             from_ms, to_ms = max(start_ms - before_ms, 0), min(end_ms + after_ms, length_ms)
             if to_ms - from_ms > length_ms - FRAME_MS:  # the same audio would fail in the same way
                 from_ms, to_ms = trim_ms, length_ms - trim_ms
@@ -55,6 +59,15 @@ def hear(backend: Backend, window: Window, hints: Hints) -> Passage:
     words = in_order(words, length_ms)
     unheard_ms = tuple(window.span_in_media(*span) for span in skipped(window, words, REPORTED_MS))
     return Passage(tuple(window.place(words)), unheard_ms, heard.language, heard.backend, heard.notices)
+
+
+def _cut_up(window: Window, start_ms: int, end_ms: int, parts: int) -> list[tuple[int, int]]:
+    """Parts of about equal length, each ending where it is quietest."""
+    first, length = start_ms // FRAME_MS, (end_ms - start_ms) // FRAME_MS
+    reach = length // parts // 3
+    middles = (first + length * number // parts for number in range(1, parts))
+    cuts = (middle - reach + quietest_frame(window.frames[middle - reach : middle + reach]) for middle in middles)
+    return list(pairwise([start_ms, *(cut * FRAME_MS for cut in cuts), end_ms]))
 
 
 def _is_guess(window: Window, words: Sequence[Word]) -> bool:

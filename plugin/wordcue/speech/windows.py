@@ -126,8 +126,9 @@ def _choose_cut(frames: Frames, shortest: int) -> tuple[int, int]:
     if length >= CLEAN_PAUSE_FRAMES:
         splices = np.diff(frames["number"][before : after + 1])
         return (before + 1 + int(splices.argmax()) if splices.max() > 1 else (before + after + 1) // 2), 0
-    candidates = frames[first:last]
-    loudness = np.log(np.square(candidates["samples"]).mean(axis=1) + 1e-9)
-    return first + int(
-        np.convolve(loudness + 4 * candidates["voice"], np.ones(3), "valid").argmin()
-    ) + 1, OVERLAP_FRAMES
+    return first + quietest_frame(frames[first:last]), OVERLAP_FRAMES
+
+
+def quietest_frame(frames: Frames) -> int:
+    loudness = np.log(np.square(frames["samples"]).mean(axis=1) + 1e-9)
+    return int(np.convolve(loudness + 4 * frames["voice"], np.ones(3), "valid").argmin()) + 1

@@ -1,16 +1,17 @@
 """NVIDIA's Parakeet TDT: the fast path, for 25 European languages."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
 from wordcue.backends.devices import load_on
 from wordcue.backends.parakeet.alphabets import InAlphabet, slipped_from
 from wordcue.backends.parakeet.decoding import Decoder, decode, spell
+from wordcue.backends.parakeet.edges import is_cut_off, with_margins, without_margins
 from wordcue.backends.parakeet.network import Encoded, OnnxNetwork
-from wordcue.backends.parakeet.shape import FRAME_MS, MAX_WINDOW_MS
+from wordcue.backends.parakeet.shape import FRAME_MS, MARGIN_MS, MAX_WINDOW_MS
 from wordcue.backends.parakeet.text_language import LANGUAGES, read_language
-from wordcue.backends.protocol import SAMPLES_PER_MS, Audio, Heard, Hints, Setup
+from wordcue.backends.protocol import SAMPLES_PER_MS, Audio, Floats, Heard, Hints, Setup
 from wordcue.errors import UsageError
 from wordcue.languages import language_name
 from wordcue.model import Word
@@ -32,7 +33,7 @@ class Draft:
 
     words: Sequence[Word]
     audio: Audio
-    encoded: Encoded | None
+    layers: Mapping[int, Floats] | None  # of the encoder; None if there was nothing to hear
 
 
 class ParakeetBackend:
@@ -66,17 +67,22 @@ class ParakeetBackend:
     def draft(self, audio: Audio, hints: Hints) -> Draft:
         if len(audio) < FRAME_MS * SAMPLES_PER_MS or not audio.any():
             return Draft((), audio, None)
-        encoded = self._network.encode(audio, self._refiner.layers)
+        has_margins = is_cut_off(audio)
+        encoded = self._network.encode(with_margins(audio) if has_margins else audio, self._refiner.layers)
         words = self._decode(encoded, hints.language, hints.glossary)
         if not hints.language and (language := slipped_from(words)):
             words = self._decode(encoded, language, hints.glossary)
-        return Draft(words, audio, encoded)
+        if not has_margins:
+            return Draft(words, audio, encoded.layers)
+        inside = slice(MARGIN_MS // FRAME_MS, -MARGIN_MS // FRAME_MS)
+        layers = {number: layer[inside] for number, layer in encoded.layers.items()}
+        return Draft(without_margins(words, len(audio) // SAMPLES_PER_MS), audio, layers)
 
     def finish(self, draft: Draft, hints: Hints) -> Heard:
-        if draft.encoded is None:
+        if draft.layers is None:
             return Heard((), notices=self._notices)
         words = hints.respell(draft.words) if hints.respell else draft.words
-        timed = self._refiner.refine(draft.audio, words, draft.encoded.layers)
+        timed = self._refiner.refine(draft.audio, words, draft.layers)
         return Heard(timed, hints.language or read_language(draft.words).language, notices=self._notices)
 
     def _decode(self, encoded: Encoded, language: str | None, glossary: Sequence[str]) -> list[Word]:

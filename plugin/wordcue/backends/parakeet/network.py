@@ -27,7 +27,7 @@ def _export(checkpoint: "Checkpoint", folder: Path) -> None:
     export(checkpoint, folder)
 
 
-RECIPE = Recipe("parakeet", "parakeet_tdt", 2, _export)
+RECIPE = Recipe("parakeet", "parakeet_tdt", 3, _export)
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,8 @@ SHAPE_FILE = "shape.json"
 MEL_FRAMES_PER_FRAME = 8
 FRAME_MS = 10 * MEL_FRAMES_PER_FRAME
 MAX_WINDOW_MS = 30_000  # past this it starts to skip whole sentences
-MAX_FRAMES = MAX_WINDOW_MS // FRAME_MS + 1
+MARGIN_MS = 6 * FRAME_MS  # added at each end of speech that is cut off
+MAX_FRAMES = (MAX_WINDOW_MS + 2 * MARGIN_MS) // FRAME_MS + 1
 TAPPED_LAYERS = (4, 6, 8)  # counted from 1: where linear probes find phones and boundaries best
 
 
