@@ -68,9 +68,8 @@ def report(done: "Done", elapsed_s: float) -> None:
     for notice in done.notices:
         say(f"{done.media}: {notice}")
     transcript = done.captions.transcript
-    facts = [
-        f"{len(done.captions.cues)} cues, {len(transcript.words)} words" if transcript.words else "no speech found"
-    ]
+    counts = {"cue": len(done.captions.cues), "word": len(transcript.words)}
+    facts = [f"{count} {noun}{'s' * (count != 1)}" for noun, count in counts.items() if count] or ["no words found"]
     if transcript.duration_ms:
         facts.append(f"{clock(transcript.duration_ms)} long")
     if transcript.language:

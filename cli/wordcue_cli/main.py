@@ -29,6 +29,8 @@ class Commands(click.Group):
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if args == ["help"]:
+            args = ["--help"]
         if args and args[0] not in (*COMMANDS, "-h", "--help", "--version"):
             meant = difflib.get_close_matches(args[0], COMMANDS, 1, 0.75)
             if meant and "." not in args[0] and not os.path.lexists(args[0]):

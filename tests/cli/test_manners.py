@@ -210,3 +210,9 @@ def test_the_user_hears_of_tracks_that_may_hold_other_microphones(talk, ffmpeg, 
     ffmpeg("-i", talk, "-map", 0, "-map", 0, "-c", "copy", *tags, "two.mka")
     result = wordcue("two.mka", *SCRIPTED, *(f"--audio-track={number}" for number in options))
     assert (result.exit_code, "Only audio track 1 of 2" in result.stderr) == (0, told)
+
+
+def test_a_name_in_a_legacy_encoding_can_be_burned_and_embedded(talk, ffmpeg):
+    ffmpeg("-i", talk, "-t", 2, name := os.fsdecode(b"caf\xe9 100%41.m4a"))
+    assert wordcue(name, *SCRIPTED, "--burn", "--embed").exit_code == 0
+    assert len([each for each in files() if each.startswith(name[:-4])]) == 3

@@ -1,5 +1,6 @@
 """Running the system's ffmpeg, which burning and embedding need: PyAV's own has no libass."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -8,6 +9,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote, unquote_to_bytes
 
 import ffmpeg
 from av.container import InputContainer
@@ -48,8 +50,11 @@ def check_output(media: Path, output: Path) -> str:
 
 
 def url(path: Path) -> str:
-    """A form in which no name, such as -y.mp4 or http:talk.mp4, is taken for an option or a protocol."""
-    return f"file:{path.absolute()}"
+    """A form in which no name, such as -y.mp4 or http:talk.mp4, is taken for an option or a protocol.
+
+    It is quoted until `run`, since ffmpeg-python fails on a name that isn't UTF-8.
+    """
+    return f"file:{quote(os.fsencode(path.absolute()))}"
 
 
 def media_input(media: Path, container: InputContainer) -> Node:
@@ -61,7 +66,8 @@ def media_input(media: Path, container: InputContainer) -> Node:
 def run(program: str, job: list[str], folder: Path, failure: str, on_time: Callable[[int], None] | None = None) -> str:
     """Run ffmpeg in `folder`, reporting the milliseconds written. Returns the start of its log."""
     options = ["-nostdin", "-y", "-hide_banner", "-nostats", "-loglevel", "level+info", "-progress", "pipe:1"]
-    command = [program, *options, *job]
+    arguments = (os.fsdecode(unquote_to_bytes(each)) if each.startswith("file:") else each for each in job)
+    command = [program, *options, *arguments]
     with tempfile.TemporaryFile() as log_file:
         with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, stderr=log_file) as process:
             try:
