@@ -6,6 +6,7 @@ import pytest
 
 from wordcue.backends.parakeet.alphabets import InAlphabet, slipped_from
 from wordcue.backends.parakeet.text_language import LANGUAGES, read_language
+from wordcue.model import Word
 from wordcue.words import split_words
 
 
@@ -50,3 +51,8 @@ def test_a_language_bars_other_alphabets_but_latin(language, allowed):
     shape = SimpleNamespace(pieces=["▁ok", "▁да", "ναι"])
     decoder = SimpleNamespace(shape=shape, predict=None, join=lambda *_: np.zeros(4, np.float32))
     assert np.isfinite(InAlphabet(decoder, language).join(None, None)).tolist() == allowed
+
+
+def test_a_slip_is_noticed_among_words_that_tell_no_language():
+    words = [Word(text, 0, 1, 0.3) for text in ("Aviai", "Apps", "арст.")]
+    assert slipped_from(words) == "en"

@@ -31,7 +31,8 @@ def slipped_from(words: Sequence[Word]) -> str | None:
     """The language of `words`, if some have slipped out of its alphabet."""
     if all(alphabet_of(word.text) == LATIN for word in words):
         return None
-    language = read_language(words).language
+    reading = read_language(words)
+    language = reading.language or ("en" if reading.allows("en") else None)  # as good as any for Latin letters
     strays = [word for word in words if language and alphabet_of(word.text) not in (LATIN, alphabet_for(language))]
     if not strays:
         return None
