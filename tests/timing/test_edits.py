@@ -4,7 +4,7 @@ import sys
 from dataclasses import replace
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from tests.timing.spoken import is_in_order, said, sentences, times
@@ -105,6 +105,8 @@ def test_captions_of_something_else_are_refused(text, cause):
 
 
 @given(st.integers(0, 10_000))
+@example(1200)  # a word's twin lies in a deleted cue
+@example(2087)
 def test_untouched_words_keep_their_times_through_any_edit(seed):
     rng, heard = random.Random(seed), said(" ".join(sentences(8, seed)))
     cues, expected = [], []

@@ -14,6 +14,7 @@ from wordcue.timing.tokens import SENTENCE_END, Token
 
 UNLIKE_SCORE = -0.4  # for pairing two tokens; equal ones score up to 1
 NEAR_BONUS = 0.3
+SAME_AND_NEAR_BONUS = 1.5  # more than it costs to split a skipped passage, or its twin outside the cue would win
 LONE_COST = 0.55  # of one token that the other side lacks
 EDGE_COST = 0.6  # of each end of a longer passage, less SEAM_DISCOUNT for a sentence end on each side
 SEAM_DISCOUNT = 0.2
@@ -62,7 +63,9 @@ def _align(
                 score, link = lone_score - LONE_COST, lone_link
             if r and c:
                 i, j = rows[r - 1], columns[c - 1]
-                paired = above[c - 1][0] + pair_score(written[i], heard[j]) + (NEAR_BONUS if near and near(i, j) else 0)
+                paired = above[c - 1][0] + pair_score(written[i], heard[j])
+                if near and near(i, j):
+                    paired += SAME_AND_NEAR_BONUS if written[i].key == heard[j].key else NEAR_BONUS
                 if paired > score:
                     links.append((i, j, above[c - 1][1]))
                     score, link = paired, len(links) - 1
