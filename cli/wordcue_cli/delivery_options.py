@@ -37,9 +37,10 @@ def delivery_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def with_delivery(*args: Any, formats: tuple[str, ...], **options: Any) -> None:
+        from wordcue.formats import split_formats
         from wordcue.jobs import Delivery
 
-        names = tuple(dict.fromkeys(",".join(formats).lower().replace(",", " ").split()))
+        names = split_formats(",".join(formats))
         delivery = Delivery(names, **{name: options.pop(name) for name in AS_GIVEN})
         command(*args, delivery=delivery, **options)
 

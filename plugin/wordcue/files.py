@@ -45,6 +45,13 @@ def read_plain_text(path: Path, limit_mb: int) -> str:
     return _NOT_TEXT.sub("", read_text(path, limit_mb))
 
 
+def make_folder(folder: Path, way_out: str, mode: int = 0o777) -> None:
+    try:
+        folder.mkdir(mode, parents=True, exist_ok=True)
+    except OSError as error:
+        raise WordcueError(f"{folder}: can't be made ({error.strerror}). {way_out}") from error
+
+
 def check_writable(path: Path, *, force: bool) -> None:
     """Fail now, before any work, if `path` could not be written later."""
     if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir can raise)

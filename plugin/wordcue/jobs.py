@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from wordcue import cache as transcripts
 from wordcue.api import render
 from wordcue.captions.presets import load_preset
-from wordcue.errors import UsageError, WordcueError
-from wordcue.files import check_writable, write_text
+from wordcue.errors import UsageError
+from wordcue.files import check_writable, make_folder, write_text
 from wordcue.formats import FORMATS, format_named, format_of
 from wordcue.formats.timecode import check_start_timecode
 from wordcue.media.source import Source
@@ -88,12 +88,7 @@ class Delivery:
         """Fail now for anything that would stop `deliver`."""
         paths = self.paths(named_after, media, language)
         if self.folder:
-            try:
-                self.folder.mkdir(parents=True, exist_ok=True)
-            except OSError as error:
-                raise WordcueError(
-                    f"{self.folder}: can't be made ({error.strerror}). Choose another folder."
-                ) from error
+            make_folder(self.folder, "Choose another folder.")
         for path in paths.values():
             if path != STDOUT and not self.is_kept(path):
                 if media and path.exists() and path.samefile(media):

@@ -12,7 +12,7 @@ from training.boundary.clips import Clip
 from wordcue.backends.protocol import SAMPLE_RATE_HZ
 from wordcue.model import Word
 
-SYNCHRONOUS, UTF8, END_PAUSE = 2, 1, 0x1000
+SYNCHRONOUS, UTF8 = 2, 1
 LIST_END, WORD_EVENT = 0, 1
 RATE, PITCH = 1, 3
 SHORTEST_PAUSE_MS = 70  # a shorter silence is a stop's closure

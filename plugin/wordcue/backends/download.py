@@ -8,6 +8,7 @@ from concurrent.futures import Future, wait
 from pathlib import Path
 from typing import Any
 
+from wordcue.backends.devices import first_sentence
 from wordcue.errors import WordcueError
 from wordcue.model import Progress
 
@@ -71,5 +72,5 @@ def _explain(error: BaseException) -> str:
     refusal = error if isinstance(error, HfHubHTTPError) else error.__cause__
     if isinstance(refusal, HfHubHTTPError) and refusal.response.status_code in (401, 403):
         return "huggingface.co refused the download. Check your access with `hf auth login`, or give --model a folder."
-    cause = getattr(error, "strerror", None) or str(error.__cause__ or error).partition("\n")[0].partition(". ")[0]
+    cause = getattr(error, "strerror", None) or first_sentence(error.__cause__ or error)
     return f"the download failed ({cause}). Check the name, connection and free space, or give --model a folder."

@@ -32,6 +32,11 @@ FORMATS: dict[str, Format] = {
 }
 
 
+def split_formats(text: str) -> tuple[str, ...]:
+    """The names in a list such as "SRT, vtt", each once."""
+    return tuple(dict.fromkeys(text.lower().replace(",", " ").split()))
+
+
 def format_named(name: str) -> Format:
     if name.lower() not in FORMATS:
         raise UsageError(f"There is no format '{name}'. Choose from: {', '.join(FORMATS)}.")

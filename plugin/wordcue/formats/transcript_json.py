@@ -10,7 +10,7 @@ from typing import Any
 
 from wordcue.captions.rules import base_language
 from wordcue.errors import UsageError, WordcueError
-from wordcue.files import read_bytes, read_text
+from wordcue.files import read_text
 from wordcue.formats.document import Document
 from wordcue.formats.escapes import one_line
 from wordcue.languages import parse_language
@@ -63,12 +63,7 @@ def _word_line(word: Word) -> str:
 
 
 def read_transcript(path: str | Path) -> Transcript:
-    try:  # JSON is nearly always UTF-8, and detecting a long file's encoding takes as long as parsing it
-        data = read_bytes(Path(path), LIMIT_MB)
-        text = data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError:
-        text = read_text(Path(path), LIMIT_MB)
-    return loads(text, str(path))
+    return loads(read_text(Path(path), LIMIT_MB), str(path))
 
 
 def loads(text_or_bytes: str | bytes, name: str) -> Transcript:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from wordcue.errors import UsageError
+from wordcue.formats import split_formats
 from wordcue.jobs import Delivery, Done, Job
 
 JOB_TEXTS = ("preset", "language", "audio_track", "backend", "model", "device")
@@ -29,7 +30,7 @@ class DownloadCaptioner:
 def _job_from(options: Mapping[str, str]) -> Job:
     if unknown := next((name for name in options if name not in NAMES), None):
         raise UsageError(f"Wordcue has no option '{unknown}'. Choose from: {', '.join(NAMES)}.")
-    formats = tuple(dict.fromkeys(options.get("format", "").lower().replace(",", " ").split()))
+    formats = split_formats(options.get("format", ""))
     delivery = Delivery(formats, keep_existing=True, **_switches(options, DELIVERY_SWITCHES))
     texts: dict[str, Any] = {name: options[name].strip() for name in JOB_TEXTS if name in options}
     glossary = Path(options["glossary"]).expanduser() if "glossary" in options else None

@@ -7,8 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from wordcue.errors import WordcueError
-from wordcue.files import write_text
+from wordcue.files import make_folder, write_text
 
 SCRIPTS = Path(__file__).parent / "scripts"
 
@@ -39,10 +38,7 @@ def install(name: str, folder: Path | None = None, *, force: bool = False) -> Pa
     with suppress(OSError):
         if path.read_bytes() == text.encode():
             return path
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise WordcueError(f"{path.parent}: can't be made ({error.strerror}). Name another folder with -d.") from error
+    make_folder(path.parent, "Name another folder with -d.")
     write_text(path, text, force=force)
     return path
 

@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 from wordcue import Captions, Progress, Transcript, Word, WordcueError, render
-from wordcue.files import write_text
+from wordcue.files import make_folder, write_text
 from wordcue.jobs import Job
 
 MIN_PAUSE_S = 0.5
@@ -33,10 +33,7 @@ def caption_live(job: Job, media: Path, live: Path, *, save: bool) -> str:
 
 class _Feed:
     def __init__(self, job: Job, live: Path) -> None:
-        try:
-            live.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        except OSError as error:
-            raise WordcueError(f"{live.parent}: can't be made ({error.strerror}). Check its permissions.") from error
+        make_folder(live.parent, "Check its permissions.", mode=0o700)
         self._job, self._live = job, live
         self._lock = threading.Lock()
         self._words: list[Word] = []

@@ -84,8 +84,10 @@ def choose_track(source: Source, tracks: Sequence[Track], wanted: int | str | No
 
 def other_tracks_notices(chosen: Track, tracks: Sequence[Track], has_words: bool) -> tuple[str, ...]:
     """Cameras and recorders give each microphone a track. A dub or a commentary is no cause for doubt."""
-    alike = (each.language == chosen.language and not each.is_commentary for each in tracks if each != chosen)
-    if not any(is_alike or not has_words for is_alike in alike):
+    others = [each for each in tracks if each != chosen]
+    if has_words:
+        others = [each for each in others if each.language == chosen.language and not each.is_commentary]
+    if not others:
         return ()
     return (f"Only audio track {chosen.number} of {len(tracks)} was heard. Choose another with --audio-track.",)
 

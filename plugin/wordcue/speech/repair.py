@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,12 +16,26 @@ from wordcue.timing.order import in_order
 WORD_SLACK_MS = 160  # the detector holds on a little after a word
 SKIPPED_MS = 640  # of voice without a word
 REPORTED_MS = 1000
-# On each try: the audio added before and after the stretch, or taken off both ends where it is the whole window,
-# and the parts that it is heard in. Speech that begins and ends inside words may get no text until it is cut up.
-FRAMINGS = ((60, 60, 70, 1), (1500, 700, 150, 1), (60, 60, 0, 2), (60, 60, 0, 3))
 SHORTEST_PART_MS = 1200
 TRUSTED = 0.6  # mean confidence; a backend that is pressed will find words in a laugh
 SURELY_VOICED, LEAST_SURE_MS = 0.9, 192  # a sudden sound can reach the first, but only for a moment
+
+
+class Framing(NamedTuple):
+    """One try at a stretch that got no words."""
+
+    before_ms: int  # of audio added
+    after_ms: int
+    trim_ms: int = 0  # taken off both ends instead, where the stretch is the whole window
+    parts: int = 1  # speech that begins and ends inside words may get no text until it is cut up
+
+
+FRAMINGS = (
+    Framing(60, 60, trim_ms=70),
+    Framing(1500, 700, trim_ms=150),
+    Framing(60, 60, parts=2),
+    Framing(60, 60, parts=3),
+)
 
 
 @dataclass(frozen=True, slots=True)

@@ -42,6 +42,7 @@ class Screening:
         self._doubtful = [each for each in most_doubtful(self._pieces) if each.doubt_ms >= LEAST_DOUBT_MS]
         self._is_confident = sum(map(doubt_of, words)) < 0
         self._opinions: dict[tuple[int, int], Opinion] = {}
+        self._voices_ms: dict[Stretch, int] = {}
 
     def verdict(self, main_language: MainLanguage) -> Verdict:
         trusted = read_language([word for word in self._words if not any(each.holds(word) for each in self._doubtful)])
@@ -180,8 +181,10 @@ class Screening:
 
     def _voice_ms(self, stretch: Stretch) -> int:
         """Counted only as far as it matters."""
-        sample = stretch.cut(self._audio)[: LONGEST_SAMPLE_MS * SAMPLES_PER_MS]
-        return int((voice_probabilities(sample) > VOICED).sum()) * FRAME_MS
+        if stretch not in self._voices_ms:
+            sample = stretch.cut(self._audio)[: LONGEST_SAMPLE_MS * SAMPLES_PER_MS]
+            self._voices_ms[stretch] = int((voice_probabilities(sample) > VOICED).sum()) * FRAME_MS
+        return self._voices_ms[stretch]
 
 
 def _may_be_noise(opinion: Opinion) -> bool:
