@@ -27,8 +27,8 @@ from wordcue.backends import SAMPLE_RATE_HZ, SAMPLES_PER_MS, Audio
 from wordcue.backends.auto.opinion import Screener
 from wordcue.backends.auto.screen import Screening
 from wordcue.backends.whisper import WhisperBackend
+from wordcue.core.model import join_words
 from wordcue.media.audio import read_audio
-from wordcue.model import join_words
 
 SETS = {
     "fleurs-en": "en",

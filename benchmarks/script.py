@@ -13,7 +13,8 @@ from pathlib import Path
 
 from benchmarks.scoring import Score
 from wordcue import Transcriber
-from wordcue.model import Cue, Transcript, Word
+from wordcue.core.model import Transcript, Word
+from wordcue.core.track import Cue
 from wordcue.timing.edits import apply_edits
 from wordcue.timing.script import Script, apply_script, respeller
 

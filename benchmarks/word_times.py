@@ -25,7 +25,7 @@ from wordcue.backends.parakeet import DEFAULT_MODEL
 from wordcue.backends.parakeet.decoding import decode, spell
 from wordcue.backends.parakeet.network import OnnxNetwork
 from wordcue.backends.parakeet.shape import MAX_WINDOW_MS
-from wordcue.backends.protocol import SAMPLE_RATE_HZ, SAMPLES_PER_MS
+from wordcue.inference.audio import SAMPLE_RATE_HZ, SAMPLES_PER_MS
 from wordcue.media.audio import read_audio
 from wordcue.media.level import even_out
 from wordcue.speech.windows import speech_windows

@@ -20,13 +20,13 @@ from training.boundary import clips, corpus
 from training.boundary.augmenting import augment
 from training.boundary.stages import Stages
 from wordcue.backends.parakeet import DEFAULT_MODEL as RECOGNISER
-from wordcue.backends.protocol import SAMPLES_PER_MS, Floats
-from wordcue.backends.whisper.fitting import fit_head
-from wordcue.backends.whisper.fitting.calibrating import errors_ms
-from wordcue.backends.whisper.fitting.examples import Clip, Example, encode_clips
 from wordcue.backends.whisper.head import BLANK, SPACE, Alphabet
 from wordcue.backends.whisper.head_files import SHIPPED_FOLDER, write_head
 from wordcue.backends.whisper.onnx_network import OnnxEncoded, OnnxNetwork
+from wordcue.inference.audio import SAMPLES_PER_MS, Floats
+from wordcue.pipeline.head_training import fit_head
+from wordcue.pipeline.head_training.calibrating import errors_ms
+from wordcue.pipeline.head_training.examples import Clip, Example, encode_clips
 
 LATIN = Alphabet((BLANK, SPACE, *string.ascii_lowercase), romanised=True)
 SYNTHETIC_CLIPS = 40

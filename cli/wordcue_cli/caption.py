@@ -17,7 +17,7 @@ from wordcue_cli.listening_options import listening_options
 from wordcue_cli.preset_options import preset_options
 
 if TYPE_CHECKING:
-    from wordcue.jobs import Job
+    from wordcue.pipeline.jobs import Job
 
 
 @click.command("caption")
@@ -33,7 +33,7 @@ def command(inputs: tuple[Path, ...], ray: str | None, ray_cpus: int, **settings
 
     Given a folder or several files, it skips those that are finished and goes on after one that fails.
     """
-    from wordcue.jobs import Job
+    from wordcue.pipeline.jobs import Job
 
     job = Job(**settings)
     if len(inputs) == 1 and ray is None and not os.path.isdir(inputs[0]):  # noqa: PTH112 (Path.is_dir can raise)
@@ -51,7 +51,7 @@ def _caption_one(job: "Job", media: Path) -> None:
 
 def _caption_many(job: "Job", inputs: tuple[Path, ...], ray: str | None, ray_cpus: int) -> bool:
     """Whether all went well."""
-    from wordcue.batch import plan, run_here
+    from wordcue.pipeline.batch import plan, run_here
 
     started_s = time.monotonic()
     tasks, refused = plan(job, inputs)
@@ -61,7 +61,7 @@ def _caption_many(job: "Job", inputs: tuple[Path, ...], ray: str | None, ray_cpu
         if ray is None:
             outcomes = run_here(tasks, on_progress)
         else:
-            from wordcue.batch.cluster import run_on_ray
+            from wordcue.pipeline.batch.cluster import run_on_ray
 
             outcomes = run_on_ray(tasks, ray, ray_cpus, on_progress)
         with closing(outcomes):

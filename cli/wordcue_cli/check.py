@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from wordcue.errors import UsageError, WordcueError
+from wordcue.core.errors import UsageError, WordcueError
 from wordcue.formats.clock import timestamp
 from wordcue_cli.display import progress_bar, say
 from wordcue_cli.preset_options import preset_options
 
 if TYPE_CHECKING:
-    from wordcue.captions.check_file import Report
+    from wordcue.pipeline.checking import Report
 
 JSON_VERSION = 1
 
@@ -38,7 +38,7 @@ def command(
 
     Exits with 1 if there is a breach, or a file can't be read.
     """
-    from wordcue.captions.check_file import FileChecker
+    from wordcue.pipeline.checking import FileChecker
 
     checker = FileChecker(preset, overrides=overrides, language=language, media=media)
     passed = True

@@ -38,7 +38,7 @@ def delivery_options(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def with_delivery(*args: Any, formats: tuple[str, ...], **options: Any) -> None:
         from wordcue.formats import split_formats
-        from wordcue.jobs import Delivery
+        from wordcue.pipeline.jobs import Delivery
 
         names = split_formats(",".join(formats))
         delivery = Delivery(names, **{name: options.pop(name) for name in AS_GIVEN})

@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wordcue.model import OnProgress, Progress, clock, ignore_progress
+from wordcue.core.notices import clock
+from wordcue.core.progress import OnProgress, Progress, ignore_progress
 
 if TYPE_CHECKING:
     import rich.progress
 
-    from wordcue.jobs import Done
+    from wordcue.pipeline.jobs import Done
 
 
 def say(line: str) -> None:

@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
-from wordcue.errors import WordcueError
+from wordcue.core.errors import WordcueError
 from wordcue.hosts.live import caption_live
-from wordcue.jobs import Job
+from wordcue.pipeline.jobs import Job
 from wordcue_cli import display
 from wordcue_cli.backend_options import backend_options
 from wordcue_cli.delivery_options import FILE

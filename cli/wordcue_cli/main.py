@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from wordcue.errors import UsageError, WordcueError
+from wordcue.core.errors import UsageError, WordcueError
 from wordcue_cli.display import say
 
 # Each is the function `command` in the module of that name.

@@ -2,8 +2,8 @@
 
 import click
 
-from wordcue.errors import WordcueError
-from wordcue.files import MEGABYTE
+from wordcue.core.errors import WordcueError
+from wordcue.core.files import MEGABYTE
 from wordcue_cli import display
 
 
@@ -18,7 +18,7 @@ def command(context: click.Context) -> None:
 @command.command("list")
 def list_models() -> None:
     """The models that are ready for use offline."""
-    from wordcue.backends.store import store_folder, stored_models
+    from wordcue.inference.store import store_folder, stored_models
 
     models = stored_models()
     for stored in models:
@@ -31,7 +31,7 @@ def list_models() -> None:
 @click.option("--backend", default="auto", metavar="NAME", help="Fetch this backend's default model.")
 def fetch(model: str | None, backend: str) -> None:
     """Download and prepare MODEL now, or else what English needs."""
-    from wordcue.transcriber import Transcriber
+    from wordcue.pipeline.transcriber import Transcriber
 
     with display.progress_bar() as on_progress:
         Transcriber(backend, model, "cpu").load(on_progress)
@@ -43,7 +43,7 @@ def fetch(model: str | None, backend: str) -> None:
 @click.option("--checkpoint", is_flag=True, help="Remove the download too, which other programs may share.")
 def remove(model: str, checkpoint: bool) -> None:
     """Remove the prepared copy of MODEL."""
-    from wordcue.backends.store import remove_checkpoint, remove_prepared
+    from wordcue.inference.store import remove_checkpoint, remove_prepared
 
     freed_bytes = remove_prepared(model) + (remove_checkpoint(model) if checkpoint else 0)
     if not freed_bytes:
@@ -54,6 +54,6 @@ def remove(model: str, checkpoint: bool) -> None:
 @command.command("clear-cache")
 def clear_cache() -> None:
     """Forget every cached transcript and unfinished job."""
-    from wordcue import cache
+    from wordcue.pipeline import cache
 
     display.say(f"Removed {cache.clear_cache()} files from {cache.cache_folder()}.")

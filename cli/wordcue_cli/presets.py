@@ -19,7 +19,7 @@ def command(name: str | None, language: str | None, resolved: bool) -> None:
             click.echo(f"{preset.name:<15}{preset.description}")
         return
     if language:
-        from wordcue.languages import parse_language
+        from wordcue.text.languages import parse_language
 
         language = parse_language(language)
     preset = load_preset(name, language=language)

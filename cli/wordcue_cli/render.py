@@ -12,7 +12,7 @@ from wordcue_cli.delivery_options import FILE, delivery_options
 from wordcue_cli.preset_options import preset_options
 
 if TYPE_CHECKING:
-    from wordcue.jobs import Delivery
+    from wordcue.pipeline.jobs import Delivery
 
 
 @click.command("render")
@@ -31,7 +31,7 @@ def command(words: Path, media: Path | None, audio_track: str | None, delivery: 
     """
     gc.disable()  # words and cues hold no cycles, and searching them for some takes a tenth of the time
     click.get_current_context().call_on_close(gc.enable)
-    from wordcue.api import is_transcript_file, render
+    from wordcue.pipeline.api import is_transcript_file, render
 
     started_s = time.monotonic()
     media = media or (None if is_transcript_file(words) else words)

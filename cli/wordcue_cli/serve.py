@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from wordcue.errors import UsageError
+from wordcue.core.errors import UsageError
 from wordcue_cli import display
 from wordcue_cli.backend_options import backend_options
 from wordcue_cli.delivery_options import FILE

@@ -26,7 +26,7 @@ def command(
     The model itself transcribes the others.
     """
     from wordcue.backends import Setup
-    from wordcue.backends.whisper.fitting import train_head
+    from wordcue.pipeline.head_training import train_head
 
     with display.progress_bar() as on_progress:
         setup = Setup(model, device.lower(), on_progress=on_progress)

@@ -4,12 +4,14 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from wordcue.api import caption, render
-    from wordcue.errors import UsageError, WordcueError
+    from wordcue.core.errors import UsageError, WordcueError
+    from wordcue.core.model import Transcript, Word
+    from wordcue.core.progress import Progress
+    from wordcue.core.track import Cue
     from wordcue.media.source import Source
-    from wordcue.model import Cue, Progress, Transcript, Word
-    from wordcue.result import Captions
-    from wordcue.transcriber import Transcriber
+    from wordcue.pipeline.api import caption, render
+    from wordcue.pipeline.result import Captions
+    from wordcue.pipeline.transcriber import Transcriber
 
 __all__ = [
     "Captions",
@@ -27,12 +29,14 @@ __all__ = [
 
 # Imported on first use: yt-dlp loads every plugin on every run, and `--help` should be instant.
 _HOMES = {
-    "api": ("caption", "render"),
-    "errors": ("UsageError", "WordcueError"),
+    "core.errors": ("UsageError", "WordcueError"),
+    "core.model": ("Transcript", "Word"),
+    "core.progress": ("Progress",),
+    "core.track": ("Cue",),
     "media.source": ("Source",),
-    "model": ("Cue", "Progress", "Transcript", "Word"),
-    "result": ("Captions",),
-    "transcriber": ("Transcriber",),
+    "pipeline.api": ("caption", "render"),
+    "pipeline.result": ("Captions",),
+    "pipeline.transcriber": ("Transcriber",),
 }
 
 if not TYPE_CHECKING:

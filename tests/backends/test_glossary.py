@@ -10,9 +10,9 @@ from wordcue import Source
 from wordcue.backends import Hints, Setup, load_backend
 from wordcue.backends.glossary import MAX_TERMS, favour_terms, read_glossary, swapped
 from wordcue.backends.parakeet.terms import tokenizer_of
-from wordcue.errors import WordcueError
+from wordcue.core.errors import WordcueError
+from wordcue.core.model import join_words
 from wordcue.media.audio import read_audio
-from wordcue.model import join_words
 
 
 def read(tmp_path, text, encoding="utf-8"):

@@ -9,10 +9,10 @@ from tests.backends.tiny_kyutai import write_tiny_kyutai
 from wordcue import Source, Transcriber
 from wordcue.backends import Hints, Setup, load_backend
 from wordcue.backends.kyutai import LANGUAGES
-from wordcue.errors import UsageError, WordcueError
+from wordcue.core.errors import UsageError, WordcueError
 from wordcue.media.audio import read_audio
+from wordcue.text.words import split_words
 from wordcue.timing.matching import Matcher
-from wordcue.words import split_words
 
 pytest.importorskip("moshi", reason="needs the 'kyutai' extra")
 
@@ -96,7 +96,7 @@ def test_the_language_is_read_from_the_text(folder, speech, monkeypatch):
 
 
 def test_a_gpu_that_cannot_be_used_is_a_notice_under_auto_and_an_error_by_name(folder, speech, monkeypatch):
-    monkeypatch.setattr("wordcue.backends.devices._sign_of_gpu", lambda: "cuda:99")
+    monkeypatch.setattr("wordcue.inference.devices._sign_of_gpu", lambda: "cuda:99")
     (notice,) = load_backend("kyutai", Setup(str(folder))).recognise(speech[:8000], Hints()).notices
     assert notice.endswith("The CPU was used instead.")
     with pytest.raises(WordcueError, match=r"^The GPU .* Use --device cpu\.$"):

@@ -7,7 +7,7 @@ import pytest
 from wordcue import Source
 from wordcue.backends import Setup, load_backend
 from wordcue.backends.kyutai.tokens import Token, spell, text_tokens
-from wordcue.errors import MissingExtraError
+from wordcue.core.errors import MissingExtraError
 from wordcue.media.audio import read_audio
 from wordcue.timing.boundaries import load_refiner
 

@@ -10,13 +10,14 @@ from tests.backends.parakeet.tiny import save_tiny_parakeet
 from tests.backends.whisper.text import tokens_of
 from tests.scripted import plain_words, sample_words
 from wordcue import Source, Transcriber
-from wordcue.backends import Hints, Setup, devices, load_backend
-from wordcue.backends.devices import DeviceError
+from wordcue.backends import Hints, Setup, load_backend
 from wordcue.backends.parakeet.decoding import decode
 from wordcue.backends.parakeet.features import log_mel
 from wordcue.backends.whisper import features
 from wordcue.backends.whisper.decoding import Listening
-from wordcue.errors import WordcueError
+from wordcue.core.errors import WordcueError
+from wordcue.inference import devices
+from wordcue.inference.devices import DeviceError
 from wordcue.media.audio import read_audio
 
 torch, transformers = pytest.importorskip("torch"), pytest.importorskip("transformers")
@@ -182,7 +183,7 @@ def test_half_precision_gives_the_same_words(tmp_path, tiny_whisper, speech, mon
     save_tiny_parakeet(tmp_path)
     clip, prompt = speech[:40_000], tiny_whisper.vocabulary.prompt("en")
     full = parakeet.TorchNetwork(str(tmp_path), "cpu")
-    monkeypatch.setattr("wordcue.backends.torch_runtime.CPU_DTYPE", torch.float16)
+    monkeypatch.setattr("wordcue.inference.torch_runtime.CPU_DTYPE", torch.float16)
     half = parakeet.TorchNetwork(str(tmp_path), "cpu")
     frames = half.encode(clip).frames
     assert 0 < np.abs(frames - full.encode(clip).frames).mean() < 0.02 * np.abs(frames).mean()

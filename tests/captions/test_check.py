@@ -4,7 +4,8 @@ import pytest
 
 from wordcue.captions.check import check
 from wordcue.captions.rules import Rules
-from wordcue.model import Cue, Word
+from wordcue.core.model import Word
+from wordcue.core.track import Cue
 
 
 def cue(start_ms, end_ms, text="Hello."):

@@ -4,7 +4,7 @@ import pytest
 
 from wordcue.captions.rules import Rules
 from wordcue.captions.segmenter import segment
-from wordcue.model import Picture, Transcript, Word
+from wordcue.core.model import Picture, Transcript, Word
 
 CUT = 240  # at 24 frames a second
 

@@ -2,7 +2,7 @@ import pytest
 
 from wordcue.captions.presets import load_preset, preset_names
 from wordcue.captions.rules import Rules
-from wordcue.errors import UsageError, WordcueError
+from wordcue.core.errors import UsageError, WordcueError
 
 
 @pytest.fixture

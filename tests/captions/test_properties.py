@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 from wordcue.captions import segmenter
 from wordcue.captions.check import check
 from wordcue.captions.presets import load_preset, preset_names
-from wordcue.captions.rules import Rules, width
+from wordcue.captions.rules import Rules
 from wordcue.captions.segmenter import segment
-from wordcue.model import Picture, Transcript, Word, join_words
+from wordcue.core.model import Picture, Transcript, Word, join_words
+from wordcue.text.width import width
 
 VOCABULARY = [
     "a",

@@ -7,9 +7,10 @@ import pytest
 from training.breaks import corpus, measure
 from wordcue.captions.check import check
 from wordcue.captions.presets import load_preset
-from wordcue.captions.rules import Rules, width
+from wordcue.captions.rules import Rules
 from wordcue.captions.segmenter import segment
-from wordcue.model import Picture, Transcript, Word
+from wordcue.core.model import Picture, Transcript, Word
+from wordcue.text.width import width
 
 JAPANESE = (
     "今日は天気がとても良いので、「新しい公園」まで家族みんなでゆっくり歩いて行きました。チョコレートも買いました。"

@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 import wordcue
 from wordcue.captions.presets import load_preset, preset_names
-from wordcue.model import Transcript, Word
+from wordcue.core.model import Transcript, Word
 from wordcue_cli.main import main
 
 CLEAN = "1\n00:00:01,000 --> 00:00:03,000\nAll is well here, and the day is long.\n"

@@ -13,7 +13,7 @@ import pytest
 from click.testing import CliRunner
 
 from tests.scripted import Controls, start_wordcue, wait_until, write_speech
-from wordcue import cache
+from wordcue.pipeline import cache
 from wordcue_cli.main import main
 
 SCRIPTED = ("--backend", "scripted")

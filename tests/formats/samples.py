@@ -6,8 +6,9 @@ import numpy as np
 
 from wordcue.captions.presets import Preset
 from wordcue.captions.style import Style
-from wordcue.model import Cue, Transcript, Word
-from wordcue.result import Captions
+from wordcue.core.model import Transcript, Word
+from wordcue.core.track import Cue
+from wordcue.pipeline.result import Captions
 
 MARKUP = r"{\b1} \N <script> & --> &amp; <i>x</i> {a} end\ =1+1 \h"
 WORD_MS = 400

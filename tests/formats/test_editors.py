@@ -17,9 +17,10 @@ from lxml import etree
 from ttconv.time_code import SmpteTimeCode
 
 from tests.formats.samples import MARKUP, captions, cue
-from wordcue.errors import UsageError, WordcueError
+from wordcue.core.errors import UsageError, WordcueError
+from wordcue.core.model import Picture, Word
+from wordcue.core.track import Cue
 from wordcue.formats.timecode import standard_rate, timeline_of
-from wordcue.model import Cue, Picture, Word
 
 FILM, NTSC, NTSC_DOUBLE = Fraction(24000, 1001), Fraction(30000, 1001), Fraction(60000, 1001)
 TEN_HOURS_MS = 36_000_000

@@ -12,9 +12,10 @@ from tests.formats.samples import captions, cue, drawn, extent, ink, lit
 from wordcue.captions.presets import load_preset, preset_names
 from wordcue.captions.segmenter import segment
 from wordcue.captions.style import HIGHLIGHTS, Style
+from wordcue.core.model import Picture, Transcript, Word
+from wordcue.core.track import Cue
 from wordcue.formats.karaoke import lit_spans
-from wordcue.model import Cue, Picture, Transcript, Word
-from wordcue.result import Captions
+from wordcue.pipeline.result import Captions
 
 HOUR_S = 3600
 # For each frame at 25 a second, which word of "one two _ three" is spoken, and then the cue lingers.

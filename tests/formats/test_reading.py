@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from wordcue.errors import WordcueError
+from wordcue.core.errors import WordcueError
 from wordcue.formats.reading import read_caption_file, read_cues
 
 SRT = "1\n00:00:01,000 --> 00:00:02,500\nUn café, c'est déjà prêt.\n\n2\n00:00:03,000 --> 00:00:04,000\nIt was\n1999\n"

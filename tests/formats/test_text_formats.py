@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.formats.samples import MARKUP, captions, cue, drawn, extent, ink
-from wordcue.errors import UsageError, WordcueError
+from wordcue.core.errors import UsageError, WordcueError
 from wordcue.formats import FORMATS, format_of
 from wordcue.formats.reading import read_cues
 

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wordcue.errors import WordcueError
+from wordcue.core.errors import WordcueError
+from wordcue.core.model import Picture, Transcript, Word
 from wordcue.formats.transcript_json import dumps, loads, read_transcript
-from wordcue.model import Picture, Transcript, Word
 
 TIMES = st.integers(0, 100 * 3_600_000)
 TEXTS = st.text(st.characters(categories=("L", "M", "N", "P", "S")), min_size=1)

@@ -11,8 +11,8 @@ import pytest
 import wordcue
 from tests.hosts.stand_in_resolve import Item, Resolve, Timeline
 from tests.scripted import write_speech
+from wordcue.core.model import Picture
 from wordcue.hosts.install import install
-from wordcue.model import Picture
 
 FILM = (Fraction(24000, 1001), 23.976, 86400, "01:00:00:00")
 DROP_FRAME = (Fraction(30000, 1001), "29.97 DF", 1078920, "10:00:00;00")

@@ -6,10 +6,10 @@ import pytest
 from click.testing import CliRunner
 
 from tests.formats.samples import MARKUP, captions, cue
+from wordcue.core.model import Transcript, Word
 from wordcue.formats.escapes import escape_srt
 from wordcue.formats.reading import read_cues
 from wordcue.formats.transcript_json import dumps, read_transcript
-from wordcue.model import Transcript, Word
 from wordcue_cli.main import main
 
 QUIET = "--disable-gpu --disable-quic --disable-background-networking --disable-component-update --disable-sync"

@@ -4,7 +4,7 @@ import av
 import numpy as np
 import pytest
 
-from wordcue.errors import WordcueError
+from wordcue.core.errors import WordcueError
 from wordcue.media import shots
 from wordcue.media.shots import find_shots
 from wordcue.media.source import Source

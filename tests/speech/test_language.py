@@ -9,7 +9,7 @@ from tests.scripted import speech_pcm
 from wordcue import Source
 from wordcue.backends import SAMPLE_RATE_HZ, SAMPLES_PER_MS, Heard, Hints
 from wordcue.backends.whisper.language import choose_language
-from wordcue.model import ignore_progress
+from wordcue.core.progress import ignore_progress
 from wordcue.speech.language import Survey
 
 

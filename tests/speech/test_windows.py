@@ -8,9 +8,9 @@ import pytest
 
 from wordcue import Word
 from wordcue.backends import Heard, Hints
+from wordcue.inference.vad import FRAME_MS, FRAME_SAMPLES
 from wordcue.speech.listener import Stitcher
 from wordcue.speech.repair import hear
-from wordcue.speech.vad import FRAME_MS, FRAME_SAMPLES
 from wordcue.speech.windows import near_speech, pack
 
 MAX_MS = 30_000

@@ -2,8 +2,8 @@
 
 import random
 
-from wordcue.model import Transcript, Word
-from wordcue.words import split_words
+from wordcue.core.model import Transcript, Word
+from wordcue.text.words import split_words
 
 WORD_MS, SPACE_MS, SENTENCE_PAUSE_MS = 280, 20, 600
 

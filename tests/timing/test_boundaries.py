@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wordcue import Source
-from wordcue.errors import WordcueError
+from wordcue.core.errors import WordcueError
+from wordcue.core.model import Word
 from wordcue.media.audio import read_audio
-from wordcue.model import Word
 from wordcue.timing.boundaries import HEAD_VERSION, HEADS_FOLDER, Refiner, load_refiner
 from wordcue.timing.boundary_inputs import spelling
 

@@ -3,7 +3,7 @@ import itertools
 import numpy as np
 import pytest
 
-from wordcue.model import Word
+from wordcue.core.model import Word
 from wordcue.timing.boundary_decoding import place
 from wordcue.timing.boundary_inputs import FRAME_MS, OFFSETS
 

@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wordcue.model import Word
+from wordcue.core.model import Word
 from wordcue.timing.ctc import Calibration, FrameScores, align, place
 
 

@@ -6,9 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.timing.spoken import is_in_order, said, sentences, times
-from wordcue.errors import WordcueError
-from wordcue.model import Transcript, join_words
-from wordcue.timing.script import Script, apply_script, read_script, respeller
+from wordcue.core.errors import WordcueError
+from wordcue.core.model import Transcript, join_words
+from wordcue.formats.script_text import read_script
+from wordcue.timing.script import Script, apply_script, respeller
 
 FIRST = "The ferry leaves the harbour at dawn."
 SECOND = "The captain has never once been late."

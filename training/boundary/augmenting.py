@@ -11,8 +11,8 @@ import soxr
 from scipy import signal
 
 from training.boundary.clips import Clip, Phone
-from wordcue.backends.protocol import SAMPLE_RATE_HZ, SAMPLES_PER_MS, Audio
-from wordcue.model import Word
+from wordcue.core.model import Word
+from wordcue.inference.audio import SAMPLE_RATE_HZ, SAMPLES_PER_MS, Audio
 
 Random = np.random.Generator
 Timed = TypeVar("Timed", Word, Phone)

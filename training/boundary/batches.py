@@ -10,7 +10,7 @@ from torch.nn.utils.rnn import pad_sequence
 from training.boundary.augmenting import Random
 from training.boundary.clips import PHONES, UNLABELLED, Clip, Example
 from training.boundary.rough_times import spans_ms
-from wordcue.model import Word
+from wordcue.core.model import Word
 from wordcue.timing.boundary_inputs import FRAME_MS, MEL_BANDS, NOTHING, REACH_FRAMES, UNKNOWN, junctions, log_mel
 
 EXCERPT_FRAMES = 320

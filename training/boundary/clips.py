@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from wordcue.backends.protocol import Audio, Floats
-from wordcue.model import Word
+from wordcue.core.model import Word
+from wordcue.inference.audio import Audio, Floats
 from wordcue.timing.boundary_inputs import Indices
 
 VOWELS = ("AA", "AE", "AH", "AO", "AW", "AY", "EH", "ER", "EY", "IH", "IY", "OW", "OY", "UH", "UW")

@@ -17,7 +17,7 @@ from training.boundary.sharpening import sharpen
 from wordcue.backends.parakeet import DEFAULT_MODEL
 from wordcue.backends.parakeet.decoding import decode, spell
 from wordcue.backends.parakeet.network import OnnxNetwork
-from wordcue.backends.protocol import SAMPLE_RATE_HZ, Audio
+from wordcue.inference.audio import SAMPLE_RATE_HZ, Audio
 
 # The other recordings in `nonspeech`, and eSpeak's Klatt voices, are kept for measuring.
 MUSIC, NOISES = ("music-sugar-plum",), ("city", "fireplace", "storm")

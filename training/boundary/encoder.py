@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from wordcue.backends.parakeet.network import RECIPE, OnnxNetwork
 from wordcue.backends.parakeet.shape import FRAME_MS, TAPPED_LAYERS
-from wordcue.backends.protocol import Audio
-from wordcue.backends.runtime import EncoderSession
-from wordcue.backends.store import prepared
-from wordcue.model import ignore_progress
+from wordcue.core.progress import ignore_progress
+from wordcue.inference.audio import Audio
+from wordcue.inference.runtime import EncoderSession
+from wordcue.inference.store import prepared
 
 
 class LowerLayers(OnnxNetwork):

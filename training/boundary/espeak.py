@@ -9,8 +9,8 @@ import numpy as np
 import soxr
 
 from training.boundary.clips import Clip
-from wordcue.backends.protocol import SAMPLE_RATE_HZ
-from wordcue.model import Word
+from wordcue.core.model import Word
+from wordcue.inference.audio import SAMPLE_RATE_HZ
 
 SYNCHRONOUS, UTF8 = 2, 1
 LIST_END, WORD_EVENT = 0, 1

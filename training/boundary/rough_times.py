@@ -7,7 +7,7 @@ import numpy as np
 
 from training.boundary.augmenting import Random
 from training.boundary.clips import Clip, Example
-from wordcue.model import Word
+from wordcue.core.model import Word
 from wordcue.timing.boundary_inputs import FRAME_MS
 from wordcue.timing.order import in_order
 

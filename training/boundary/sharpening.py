@@ -13,8 +13,8 @@ import torch
 from torch import nn
 
 from training.boundary.clips import PHONES, SILENCE, SONORANTS, STOPS, VOWELS, Clip, Phone, with_phones
-from wordcue.backends.mel import HOP_SAMPLES, mel_power
-from wordcue.backends.protocol import Audio, Floats
+from wordcue.inference.audio import Audio, Floats
+from wordcue.inference.mel import HOP_SAMPLES, mel_power
 
 STEP_MS = 5
 WINDOW = np.hanning(256).astype(np.float32)

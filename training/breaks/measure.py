@@ -20,10 +20,11 @@ import wordcue
 from training.breaks import corpus
 from wordcue.captions import weights
 from wordcue.captions.presets import load_preset
+from wordcue.core.model import Transcript
+from wordcue.core.track import Cue
 from wordcue.formats.reading import read_cues
 from wordcue.formats.transcript_json import read_transcript
-from wordcue.model import Cue, Transcript
-from wordcue.result import Captions
+from wordcue.pipeline.result import Captions
 
 FILM_LANGUAGES = ("en", "fr", "de", "es", "pt", "it", "ru")
 

@@ -18,17 +18,17 @@ import numpy as np
 
 from wordcue import Source
 from wordcue.backends import Audio
-from wordcue.backends.checkpoint import Checkpoint
-from wordcue.backends.download import download
-from wordcue.backends.graph import Graph
 from wordcue.backends.parakeet import DEFAULT_MODEL, idle_neurons
 from wordcue.backends.parakeet.export import Encoder, fingerprint
 from wordcue.backends.parakeet.network import OnnxNetwork
 from wordcue.backends.parakeet.shape import MAX_WINDOW_MS
-from wordcue.backends.runtime import Session
+from wordcue.core.progress import ignore_progress
+from wordcue.inference.checkpoint import Checkpoint
+from wordcue.inference.download import download
+from wordcue.inference.graph import Graph
+from wordcue.inference.runtime import Session
 from wordcue.media.audio import read_audio
 from wordcue.media.level import even_out
-from wordcue.model import ignore_progress
 from wordcue.speech.windows import speech_windows
 
 # Of an average neuron's share in its block's output. At 0.05 the encoder strays further than in plain int8.

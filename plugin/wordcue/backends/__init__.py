@@ -2,8 +2,9 @@
 
 from importlib.metadata import entry_points
 
-from wordcue.backends.protocol import SAMPLE_RATE_HZ, SAMPLES_PER_MS, Audio, Backend, Heard, Hints, Setup
-from wordcue.errors import UsageError
+from wordcue.backends.protocol import Backend, Heard, Hints, Setup
+from wordcue.core.errors import UsageError
+from wordcue.inference.audio import SAMPLE_RATE_HZ, SAMPLES_PER_MS, Audio
 
 __all__ = ["SAMPLES_PER_MS", "SAMPLE_RATE_HZ", "Audio", "Backend", "Heard", "Hints", "Setup", "load_backend"]
 

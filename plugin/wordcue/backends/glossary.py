@@ -13,8 +13,8 @@ from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from wordcue.errors import WordcueError
-from wordcue.files import read_plain_text
+from wordcue.core.errors import WordcueError
+from wordcue.core.files import read_plain_text
 
 if TYPE_CHECKING:
     from tokenizers import Tokenizer

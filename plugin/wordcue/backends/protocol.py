@@ -4,16 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
-import numpy as np
-from numpy.typing import NDArray
-
-from wordcue.model import Progress, Word
-
-SAMPLE_RATE_HZ = 16_000
-SAMPLES_PER_MS = SAMPLE_RATE_HZ // 1000
-
-Floats = NDArray[np.float32]
-Audio = Floats  # mono, at SAMPLE_RATE_HZ
+from wordcue.core.model import Word
+from wordcue.core.progress import Progress
+from wordcue.inference.audio import Audio
 
 
 @dataclass(frozen=True, slots=True)

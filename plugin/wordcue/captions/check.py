@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from wordcue.captions.frames import ASSUMED_RATE, SLOWEST_GRID, USUAL_RATES, Frames
-from wordcue.captions.rules import Rules, width
-from wordcue.model import Cue, clock, join_words
+from wordcue.captions.rules import Rules
+from wordcue.core.model import join_words
+from wordcue.core.notices import clock
+from wordcue.core.track import Cue
+from wordcue.text.width import width
 
 Found = Iterator[tuple[str, str]]  # the rule and the message
 

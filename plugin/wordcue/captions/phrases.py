@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby
 
-from wordcue.model import Word
+from wordcue.core.model import Word
 
 FORBIDDEN = 200.0
 IN_PHRASE = 10.0
@@ -26,7 +26,7 @@ def unspaced_joints(words: Sequence[Word], language: str | None) -> Iterator[tup
     """For each word in such writing: its index, the cost of a break before it, and whether that is inside a phrase."""
     if not any(word.joined for word in words):
         return
-    from wordcue.words import split_words  # its dictionaries are slow to load
+    from wordcue.text.words import split_words  # its dictionaries are slow to load
 
     first = 0
     for _, group in groupby(accumulate(not word.joined for word in words)):

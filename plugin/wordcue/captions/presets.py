@@ -8,10 +8,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from wordcue.captions.rules import Rules, base_language
+from wordcue.captions.rules import Rules
 from wordcue.captions.style import Style
-from wordcue.errors import UsageError, WordcueError
-from wordcue.files import read_text
+from wordcue.core.errors import UsageError, WordcueError
+from wordcue.core.files import read_text
+from wordcue.text.languages import base_language
 
 VERSION = 1
 LIMIT_MB = 1

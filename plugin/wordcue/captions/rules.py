@@ -1,7 +1,5 @@
 """The caption rules, stated once for the segmenter and for `check`."""
 
-import functools
-import unicodedata
 from dataclasses import dataclass
 
 # The least and most that each number may be. The tops are far above any style guide's, and bound the search.
@@ -53,22 +51,3 @@ class Rules:
             raise ValueError(
                 f"min_duration_ms ({self.min_duration_ms}) must not be over max_duration_ms ({self.max_duration_ms})"
             )
-
-
-def base_language(language: str | None) -> str:
-    """A language's code without its region or script: "pt" for "pt-BR"."""
-    return (language or "").lower().replace("_", "-").partition("-")[0]
-
-
-def width(text: str) -> int:
-    """The columns that text takes: two for a wide character, none for a combining mark or an invisible one."""
-    if text.isascii():
-        return len(text)
-    return sum(map(_columns, unicodedata.normalize("NFC", text)))
-
-
-@functools.cache
-def _columns(character: str) -> int:
-    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
-        return 0
-    return 2 if unicodedata.east_asian_width(character) in "WF" else 1

@@ -12,11 +12,13 @@ import numpy as np
 from wordcue.captions.cue_times import ENDLESS, Spoken, time_cues
 from wordcue.captions.frames import Frames
 from wordcue.captions.layout import Integers, Layout, ahead
-from wordcue.captions.rules import Rules, width
+from wordcue.captions.rules import Rules
 from wordcue.captions.sense import read_sense
 from wordcue.captions.speech_times import ordered_times, single_words
 from wordcue.captions.weights import Costs
-from wordcue.model import Cue, Transcript, Word
+from wordcue.core.model import Transcript, Word
+from wordcue.core.track import Cue
+from wordcue.text.width import width
 
 BLOCK_WORDS = 2048
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from wordcue.captions.layout import Integers
-from wordcue.captions.rules import width
-from wordcue.captions.spreading import spread
-from wordcue.model import Word
+from wordcue.core.model import Word
+from wordcue.text.width import width
+from wordcue.timing.spreading import spread
 
 PILED_WORD_MS = 250
 
@@ -34,7 +34,7 @@ def _split(word: Word, language: str | None, line_length: int) -> Iterator[Word]
     if not several and (width(text) <= line_length or (text.isascii() and " " not in text)):
         yield word if text == word.text else replace(word, text=text)
         return
-    from wordcue.words import split_words  # its dictionaries are slow to load
+    from wordcue.text.words import split_words  # its dictionaries are slow to load
 
     pieces = spread(split_words(text, language) or [Word(part, 0, 0) for part in parts], word.start_ms, word.end_ms)
     for index, piece in enumerate(pieces):

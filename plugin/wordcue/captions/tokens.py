@@ -10,7 +10,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from wordcue.captions.rules import base_language
+from wordcue.text.languages import base_language
 
 FOLDER = Path(__file__).parent / "words"
 LONGEST_ENDING = 4

@@ -7,11 +7,12 @@ a second event with the same words, unseen but for the part that it adds, so the
 import re
 from dataclasses import dataclass, replace
 
-from wordcue.captions.rules import width
 from wordcue.captions.style import Style, rgba
+from wordcue.core.model import join_words
+from wordcue.core.track import Cue
 from wordcue.formats.escapes import escape_ass
 from wordcue.formats.karaoke import Span, lit_spans, marked_lines
-from wordcue.model import Cue, join_words
+from wordcue.text.width import width
 
 SHADOW_COLOUR = "#00000080"
 POP_SCALE = 1.12

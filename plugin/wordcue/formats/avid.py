@@ -2,9 +2,9 @@
 
 import re
 
+from wordcue.core.model import join_words
 from wordcue.formats.document import Document
 from wordcue.formats.escapes import JOINER, one_line
-from wordcue.model import join_words
 
 # At 23.976 and 24 frames a second, SubCap is reported to refuse a cue that ends on one of these frames.
 REFUSED_OUT_FRAMES = (2, 7, 12, 17, 22)

@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from wordcue.captions.style import Style
+from wordcue.core.model import Picture, Transcript
+from wordcue.core.track import Cue
 from wordcue.formats.timecode import Timeline, timeline_of
-from wordcue.model import Cue, Picture, Transcript
 
 # Where there is no video, captions are laid out for this one.
 STAND_IN_PICTURE = Picture(1920, 1080, Fraction(24))

@@ -1,9 +1,9 @@
 """FCPXML 1.10: a Final Cut project that holds the captions, anchored to a gap as long as the media."""
 
+from wordcue.core.model import join_words
 from wordcue.formats.document import Document
 from wordcue.formats.escapes import escape_xml
 from wordcue.formats.timecode import Timeline
-from wordcue.model import join_words
 
 
 def write(document: Document) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from wordcue.model import Cue
+from wordcue.core.track import Cue
 
 # Through a shorter gap the highlight stays on: going out and coming back would only flicker.
 MIN_PAUSE_MS = 150

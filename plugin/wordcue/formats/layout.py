@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from wordcue.captions.rules import width
 from wordcue.captions.style import Style
-from wordcue.model import Cue, Picture, join_words
+from wordcue.core.model import Picture, join_words
+from wordcue.core.track import Cue
+from wordcue.text.width import width
 
 SIDE_MARGIN = 0.05
 # On a tall picture, phone apps lay their buttons, title and tabs over these shares of it.

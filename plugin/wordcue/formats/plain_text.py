@@ -1,8 +1,8 @@
 """The words alone, in paragraphs."""
 
+from wordcue.core.model import join_words
 from wordcue.formats.document import Document
 from wordcue.formats.prose import paragraphs
-from wordcue.model import join_words
 
 
 def write(document: Document) -> str:

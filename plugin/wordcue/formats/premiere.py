@@ -2,7 +2,7 @@
 
 import json
 
-from wordcue.errors import WordcueError
+from wordcue.core.errors import WordcueError
 from wordcue.formats.document import Document
 from wordcue.formats.prose import Paragraph, paragraphs
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from wordcue.captions.tokens import tokenise
-from wordcue.model import Transcript, Word
+from wordcue.core.model import Transcript, Word
 
 PARAGRAPH_PAUSE_MS = 1200  # after a sentence
 LONG_PAUSE_MS = 4000  # anywhere

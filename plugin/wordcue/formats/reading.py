@@ -12,12 +12,13 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from wordcue.captions.spreading import spread
-from wordcue.errors import WordcueError
-from wordcue.files import read_text
+from wordcue.core.errors import WordcueError
+from wordcue.core.files import read_text
+from wordcue.core.model import Word
+from wordcue.core.track import Cue
 from wordcue.formats.ass import EFFECT_NAME
 from wordcue.formats.escapes import restore
-from wordcue.model import Cue, Word
+from wordcue.timing.spreading import spread
 
 LIMIT_MB = 100
 DIRECTION_MARKS = "\u200e\u200f\ufeff"
@@ -121,7 +122,7 @@ def _words(row: str) -> list[Word]:
     plain = [Word(text, 0, 0) for text in row.replace("\t", " ").split(" ") if text]
     if row.isascii() and all(any(map(str.isalnum, word.text)) for word in plain):
         return plain
-    from wordcue.words import split_words  # its dictionaries are slow to load
+    from wordcue.text.words import split_words  # its dictionaries are slow to load
 
     return split_words(row) or plain
 

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from itertools import count, repeat
 
+from wordcue.core.model import join_words
+from wordcue.core.track import Cue
 from wordcue.formats.clock import timestamp
 from wordcue.formats.document import Document
 from wordcue.formats.escapes import escape_srt
 from wordcue.formats.karaoke import lit_spans, marked_lines
-from wordcue.model import Cue, join_words
 
 Block = tuple[int, int, str]
 

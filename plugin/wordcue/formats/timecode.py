@@ -8,8 +8,9 @@ from functools import cached_property
 
 from timecode.timecode import Timecode
 
-from wordcue.errors import UsageError
-from wordcue.model import Cue, Picture
+from wordcue.core.errors import UsageError
+from wordcue.core.model import Picture
+from wordcue.core.track import Cue
 
 FILES_OWN = "file"
 NTSC = Fraction(1000, 1001)

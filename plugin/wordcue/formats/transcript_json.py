@@ -8,13 +8,12 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from wordcue.captions.rules import base_language
-from wordcue.errors import UsageError, WordcueError
-from wordcue.files import read_text
+from wordcue.core.errors import UsageError, WordcueError
+from wordcue.core.files import read_text
+from wordcue.core.model import Picture, Transcript, Word
 from wordcue.formats.document import Document
 from wordcue.formats.escapes import one_line
-from wordcue.languages import parse_language
-from wordcue.model import Picture, Transcript, Word
+from wordcue.text.languages import base_language, parse_language
 
 VERSION = 1
 LIMIT_MB = 200

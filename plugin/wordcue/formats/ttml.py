@@ -1,12 +1,13 @@
 """TTML in the IMSC 1 text profile."""
 
+from wordcue.core.model import join_words
+from wordcue.core.track import Cue
 from wordcue.formats.clock import timestamp
 from wordcue.formats.document import Document
 from wordcue.formats.escapes import escape_xml
 from wordcue.formats.karaoke import lit_spans, marked_lines
 from wordcue.formats.layout import line_heights_px, margins
 from wordcue.formats.timecode import Timeline
-from wordcue.model import Cue, join_words
 
 NAMESPACES = (
     'xmlns="http://www.w3.org/ns/ttml" xmlns:ttp="http://www.w3.org/ns/ttml#parameter" '

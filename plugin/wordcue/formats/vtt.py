@@ -1,11 +1,12 @@
 """WebVTT. Karaoke is a timestamp before each word, and each word in an element, since bare text can't be styled."""
 
 from wordcue.captions.style import Style
+from wordcue.core.model import join_words
+from wordcue.core.track import Cue
 from wordcue.formats.clock import timestamp
 from wordcue.formats.document import Document
 from wordcue.formats.escapes import escape_vtt
 from wordcue.formats.karaoke import lit_spans, marked_lines
-from wordcue.model import Cue, join_words
 
 # LF then CR is a blank line by the standard, but not to FFmpeg 5, which reads no cue after a style block of its own.
 _BLANK_LINE_BEFORE_STYLE = "\n\r"

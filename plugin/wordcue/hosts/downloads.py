@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from wordcue.errors import UsageError
+from wordcue.core.errors import UsageError
 from wordcue.formats import split_formats
-from wordcue.jobs import Delivery, Done, Job
+from wordcue.pipeline.jobs import Delivery, Done, Job
 
 JOB_TEXTS = ("preset", "language", "audio_track", "backend", "model", "device")
 JOB_SWITCHES = ("translate", "cache")

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from wordcue.files import make_folder, write_text
+from wordcue.core.files import make_folder, write_text
 
 SCRIPTS = Path(__file__).parent / "scripts"
 

@@ -6,8 +6,8 @@ import time
 from pathlib import Path
 
 from wordcue import Captions, Progress, Transcript, Word, WordcueError, render
-from wordcue.files import make_folder, write_text
-from wordcue.jobs import Job
+from wordcue.core.files import make_folder, write_text
+from wordcue.pipeline.jobs import Job
 
 MIN_PAUSE_S = 0.5
 PAUSE_PER_WORK = 20  # all the words so far are laid out again each time, so updates thin out as they grow

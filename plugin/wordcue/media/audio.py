@@ -10,8 +10,8 @@ from av.audio.stream import AudioStream
 from av.container import InputContainer
 from av.format import Flags
 
-from wordcue.backends.protocol import SAMPLE_RATE_HZ, Audio
-from wordcue.errors import WordcueError
+from wordcue.core.errors import WordcueError
+from wordcue.inference.audio import SAMPLE_RATE_HZ, Audio
 from wordcue.media.clock import Pacer, Timeline
 from wordcue.media.damage import Damage
 from wordcue.media.mixdown import Mixer

@@ -8,10 +8,10 @@ from av.audio.frame import AudioFrame
 from av.audio.stream import AudioStream
 from av.container import InputContainer
 
-from wordcue.errors import WordcueError
+from wordcue.core.errors import WordcueError
+from wordcue.core.notices import clock, list_spans
 from wordcue.media.probe import stream_end_s
 from wordcue.media.source import Source, origin_s
-from wordcue.model import clock, list_spans
 
 SAME_PLACE_S = 2.0
 DROPOUT_S = 0.5

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from wordcue.backends.protocol import SAMPLE_RATE_HZ, Audio
+from wordcue.inference.audio import SAMPLE_RATE_HZ, Audio
 
 STEP_SAMPLES = SAMPLE_RATE_HZ // 10
 TARGET_RMS = 0.15  # of the loudest step nearby

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wordcue.backends.protocol import SAMPLE_RATE_HZ, Audio, Floats
-from wordcue.speech.vad import has_speech
+from wordcue.inference.audio import SAMPLE_RATE_HZ, Audio, Floats
+from wordcue.inference.vad import has_speech
 
 CANCELLING = 0.5  # the energy of the channels' sum, against the sum of their energies
 FADE_SAMPLES = SAMPLE_RATE_HZ // 50

@@ -11,10 +11,10 @@ from av.container import InputContainer
 from av.stream import Disposition, Stream
 from av.video.stream import VideoStream
 
-from wordcue.errors import UsageError, WordcueError
-from wordcue.languages import parse_language
+from wordcue.core.errors import UsageError, WordcueError
+from wordcue.core.model import Picture
 from wordcue.media.source import Source, open_media, origin_s
-from wordcue.model import Picture
+from wordcue.text.languages import parse_language
 
 SIDE_TRACK = Disposition.comment | Disposition.visual_impaired | Disposition.descriptions
 SIDE_TRACK_TITLES = ("comment", "kommentar", "comentario", "descri")

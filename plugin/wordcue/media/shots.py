@@ -8,12 +8,12 @@ import av
 import numpy as np
 from av.video.reformatter import VideoReformatter
 
-from wordcue.errors import WordcueError
+from wordcue.core.errors import WordcueError
+from wordcue.core.progress import OnProgress, Progress, ignore_progress
 from wordcue.media.cuts import HEIGHT_PX, WIDTH_PX, Thumbnail, cuts_in, unlikeness
 from wordcue.media.probe import picture_stream
 from wordcue.media.shot_plan import Packets, Plan, plan
 from wordcue.media.source import Source, open_media, origin_s
-from wordcue.model import OnProgress, Progress, ignore_progress
 
 STAGE = "Finding shots"
 PROGRESS_PACKETS = 200

@@ -7,7 +7,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wordcue.errors import WordcueError
+from wordcue.core.errors import WordcueError
 
 if TYPE_CHECKING:
     from av.container import InputContainer

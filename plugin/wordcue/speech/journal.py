@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import astuple
 from pathlib import Path
 
-from wordcue.model import Word
+from wordcue.core.model import Word
 from wordcue.speech.repair import Passage
 from wordcue.speech.windows import Window
 

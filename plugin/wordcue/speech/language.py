@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from wordcue.backends.protocol import SAMPLES_PER_MS, Audio, Backend, Hints
+from wordcue.backends.protocol import Backend, Hints
+from wordcue.core.progress import OnProgress, Progress
+from wordcue.inference.audio import SAMPLES_PER_MS, Audio
 from wordcue.media.audio import read_audio
 from wordcue.media.level import even_out
 from wordcue.media.source import Source
-from wordcue.model import OnProgress, Progress
 from wordcue.speech.windows import speech_windows
 
 PLACES = (0.15, 0.4, 0.65, 0.9)  # clear of the titles

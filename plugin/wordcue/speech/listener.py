@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, wait
 from dataclasses import replace
 
-from wordcue.model import Transcript, Word, list_spans
+from wordcue.core.model import Transcript, Word
+from wordcue.core.notices import list_spans
 from wordcue.speech.repair import Passage, is_echo
 from wordcue.speech.seams import mend_seam
 from wordcue.speech.windows import Window

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordcue.backends.protocol import SAMPLES_PER_MS, Backend, Hints
-from wordcue.model import Word
-from wordcue.speech.vad import FRAME_MS, VOICED
+from wordcue.backends.protocol import Backend, Hints
+from wordcue.core.model import Word
+from wordcue.inference.audio import SAMPLES_PER_MS
+from wordcue.inference.vad import FRAME_MS, VOICED
 from wordcue.speech.windows import Window, quietest_frame
 from wordcue.timing.order import in_order
 

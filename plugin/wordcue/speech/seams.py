@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from wordcue.model import Word
+from wordcue.core.model import Word
 
 LONGEST_PAUSE_MS = 1500  # inside a sentence
 LONGEST_ABBREVIATION = 3

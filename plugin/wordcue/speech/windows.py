@@ -8,9 +8,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from wordcue.backends.protocol import Audio, Floats
-from wordcue.model import Word
-from wordcue.speech.vad import FRAME_MS, FRAME_SAMPLES, SHORTEST_SPEECH_FRAMES, VOICED, detect_voice
+from wordcue.core.model import Word
+from wordcue.inference.audio import Audio, Floats
+from wordcue.inference.vad import FRAME_MS, FRAME_SAMPLES, SHORTEST_SPEECH_FRAMES, VOICED, detect_voice
 
 FAINTLY_VOICED = 0.15  # enough to keep audio that lies near clear speech
 NEAR_FRAMES = 5000 // FRAME_MS  # under loud music, the detector is sure of only a word here and there

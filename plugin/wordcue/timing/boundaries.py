@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from wordcue.backends.protocol import SAMPLES_PER_MS, Audio, Floats
-from wordcue.backends.runtime import Session
-from wordcue.errors import WordcueError
-from wordcue.model import Word
+from wordcue.core.errors import WordcueError
+from wordcue.core.model import Word
+from wordcue.inference.audio import SAMPLES_PER_MS, Audio, Floats
+from wordcue.inference.runtime import Session
 from wordcue.timing.boundary_decoding import place
 from wordcue.timing.boundary_inputs import junctions, log_mel
 from wordcue.timing.order import in_order

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from wordcue.backends.protocol import Floats
-from wordcue.model import Word
+from wordcue.core.model import Word
+from wordcue.inference.audio import Floats
 from wordcue.timing.boundary_inputs import FRAME_MS, OFFSETS, REACH_FRAMES, Indices, spelling
 
 Weights = NDArray[np.float64]

@@ -9,9 +9,9 @@ import numpy as np
 from anyascii import anyascii
 from numpy.typing import NDArray
 
-from wordcue.backends.mel import HOP_SAMPLES, mel_power
-from wordcue.backends.protocol import SAMPLES_PER_MS, Audio, Floats
-from wordcue.model import Word
+from wordcue.core.model import Word
+from wordcue.inference.audio import SAMPLES_PER_MS, Audio, Floats
+from wordcue.inference.mel import HOP_SAMPLES, mel_power
 
 Indices = NDArray[np.int64]
 

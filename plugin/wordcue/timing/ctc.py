@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from wordcue.backends.protocol import Floats
-from wordcue.model import Word
+from wordcue.core.model import Word
+from wordcue.inference.audio import Floats
 from wordcue.timing.order import in_order
 
 Spelling = Sequence[int]  # columns of FrameScores.letters; never empty

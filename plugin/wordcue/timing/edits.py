@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate, islice, pairwise
 
-from wordcue.errors import WordcueError
-from wordcue.model import Cue, Transcript, Word, clock
+from wordcue.core.errors import WordcueError
+from wordcue.core.model import Transcript, Word
+from wordcue.core.notices import clock
+from wordcue.core.track import Cue
 from wordcue.timing.matching import MIN_AGREEMENT, Hit, Matcher, share_out
 from wordcue.timing.order import in_order
 from wordcue.timing.placing import place, timed, unheard_runs, usual_length_ms

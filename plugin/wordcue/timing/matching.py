@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance.Indel import normalized_similarity
 
-from wordcue.model import Word
+from wordcue.core.model import Word
 from wordcue.timing.alignment import Link, link_tokens, pair_score, seam_at
 from wordcue.timing.anchors import AnchorFinder
 from wordcue.timing.tokens import BETWEEN_WORDS, INSIDE_WORD, SENTENCE_END, Token, tokenise

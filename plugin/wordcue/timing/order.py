@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from wordcue.model import Word
+from wordcue.core.model import Word
 
 SHORTEST_WORD_MS = 10
 

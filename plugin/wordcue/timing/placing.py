@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from wordcue.model import Word
+from wordcue.core.model import Word
 from wordcue.timing.matching import Hit, share_out
 from wordcue.timing.order import SHORTEST_WORD_MS
 from wordcue.timing.tokens import fold, seam_before

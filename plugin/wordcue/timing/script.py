@@ -1,25 +1,18 @@
 """Timing the user's own text, which may differ from what was said."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from pathlib import Path
 from typing import NamedTuple
 
-from wordcue.errors import WordcueError
-from wordcue.files import read_plain_text
-from wordcue.model import Transcript, Word, clock, join_words
+from wordcue.core.errors import WordcueError
+from wordcue.core.model import Transcript, Word, join_words
+from wordcue.core.notices import clock
+from wordcue.text.words import split_words
 from wordcue.timing.matching import MAX_MISSED_WORDS, MIN_AGREEMENT, Hit, Matcher
 from wordcue.timing.order import in_order
 from wordcue.timing.placing import likeliest_break, place, runs_of, unheard_runs, usual_length_ms
 from wordcue.timing.tokens import SENTENCE_END, seam_before
-from wordcue.words import split_words
-
-LIMIT_MB = 5  # about 90 hours of speech
-CAPTION_SUFFIXES = (".srt", ".vtt", ".ass", ".ssa")
-DOCUMENT_SUFFIXES = (".doc", ".docx", ".odt", ".pages", ".pdf", ".rtf")
-_CUE_TIMES = re.compile(r"^[ \t]*[\d:]+[,.]\d+[ \t]*-->", re.MULTILINE)
 
 MAX_STRAY_WORDS = 2  # that are more likely a stumble or a mishearing than something that the script lacks
 QUOTE_LENGTH = 60
@@ -35,7 +28,7 @@ class Script:
         words: list[Word] = []
         for line in self.lines:
             if found := split_words(line, language):
-                joined = bool(words) and _runs_on(words[-1].text, line)
+                joined = bool(words) and runs_on(words[-1].text, line)
                 found[0] = replace(found[0], joined=joined)
                 words += [*found[:-1], replace(found[-1], ends_cue=True)]
         return words
@@ -45,22 +38,6 @@ class _Entry(NamedTuple):
     word: Word
     hit: Hit | None
     scripted: bool
-
-
-def read_script(path: Path) -> Script:
-    """Plain text, or the text of a caption file without its times."""
-    if path.suffix.lower() in DOCUMENT_SUFFIXES:
-        raise WordcueError(f"{path}: a script must be plain text, SRT or VTT. Save it as a .txt file.")
-    text = "" if path.suffix.lower() in CAPTION_SUFFIXES else read_plain_text(path, LIMIT_MB)
-    if path.suffix.lower() in CAPTION_SUFFIXES or _CUE_TIMES.search(text):
-        from wordcue.formats.reading import read_cues
-
-        lines = [_unwrap(cue.text) for cue in read_cues(path)]
-    else:
-        lines = text.splitlines()
-    if not any(char.isalnum() for line in lines for char in line):
-        raise WordcueError(f"{path}: has no words. Put the spoken text in it, or leave out --script.")
-    return Script(str(path), tuple(" ".join(line.split()) for line in lines if line.strip()))
 
 
 def respeller(script: Script, language: str | None) -> Callable[[Sequence[Word]], Sequence[Word]]:
@@ -206,11 +183,6 @@ def _quote(words: Sequence[Word]) -> str:
     return f'"{text}"' if len(text) <= QUOTE_LENGTH else f'"{text[:QUOTE_LENGTH].rstrip()}..." ({len(words)} words)'
 
 
-def _unwrap(text: str) -> str:
-    lines = [line for line in text.splitlines() if line]
-    return "".join(line if _runs_on(before, line) else f" {line}" for before, line in pairwise([" ", *lines]))
-
-
-def _runs_on(before: str, after: str) -> bool:
+def runs_on(before: str, after: str) -> bool:
     """Whether a line break stands for no space, as in Chinese and Japanese."""
     return all("\u3000" <= char <= "\u9fff" or "\uff00" <= char <= "\uffef" for char in (before[-1], after[0]))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from anyascii import anyascii
 
-from wordcue.model import Word
+from wordcue.core.model import Word
 
 if TYPE_CHECKING:
     from unicode_rbnf import RbnfEngine

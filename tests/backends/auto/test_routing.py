@@ -10,7 +10,7 @@ from wordcue.backends import SAMPLES_PER_MS, Heard, Hints, Setup, auto
 from wordcue.backends.auto import screen
 from wordcue.backends.auto.opinion import Opinion
 from wordcue.backends.parakeet import Draft
-from wordcue.speech.vad import FRAME_SAMPLES
+from wordcue.inference.vad import FRAME_SAMPLES
 
 WORD_MS = 400
 

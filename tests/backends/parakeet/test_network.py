@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from tests.backends.parakeet.tiny import save_tiny_parakeet
-from wordcue.backends.graph import quantise
 from wordcue.backends.parakeet import export
 from wordcue.backends.parakeet.features import log_mel
 from wordcue.backends.parakeet.idle_neurons import resting_values
 from wordcue.backends.parakeet.network import OnnxNetwork
+from wordcue.inference.graph import quantise
 
 torch = pytest.importorskip("torch")
 

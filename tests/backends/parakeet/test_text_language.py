@@ -6,8 +6,8 @@ import pytest
 
 from wordcue.backends.parakeet.alphabets import InAlphabet, slipped_from
 from wordcue.backends.parakeet.text_language import LANGUAGES, read_language
-from wordcue.model import Word
-from wordcue.words import split_words
+from wordcue.core.model import Word
+from wordcue.text.words import split_words
 
 
 @pytest.mark.parametrize(

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from wordcue.backends import Setup
-from wordcue.backends.download import download
 from wordcue.backends.whisper import WhisperBackend
 from wordcue.backends.whisper.onnx_network import OnnxNetwork
+from wordcue.inference.download import download
 from wordcue.media.audio import read_audio
 from wordcue.media.source import Source
 

@@ -9,10 +9,10 @@ from wordcue.backends import Hints, Setup
 from wordcue.backends.whisper import DEFAULT_MODEL, TRANSLATING_MODEL, WhisperBackend, backend
 from wordcue.backends.whisper.onnx_network import OnnxNetwork
 from wordcue.backends.whisper.recogniser import Recogniser
-from wordcue.errors import UsageError
+from wordcue.core.errors import UsageError
+from wordcue.core.model import join_words
 from wordcue.media.audio import read_audio
 from wordcue.media.source import Source
-from wordcue.model import join_words
 
 ENGLISH = Hints("en")
 

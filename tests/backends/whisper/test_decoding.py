@@ -13,7 +13,7 @@ from wordcue.backends import Hints
 from wordcue.backends.whisper.decoding import Listening, loop_start
 from wordcue.backends.whisper.network import Step
 from wordcue.backends.whisper.recogniser import Recogniser
-from wordcue.model import join_words
+from wordcue.core.model import join_words
 
 NOISE = np.random.default_rng(0).normal(0, 0.1, 160_000).astype(np.float32)
 

@@ -9,8 +9,8 @@ from wordcue.backends.whisper import WhisperBackend, head_files
 from wordcue.backends.whisper.head import Alphabet
 from wordcue.backends.whisper.head_files import SHIPPED_FOLDER, read_head, write_head
 from wordcue.backends.whisper.timing import MISFIT_NOTICE, Reading, sharpen
-from wordcue.errors import UsageError, WordcueError
-from wordcue.model import Word
+from wordcue.core.errors import UsageError, WordcueError
+from wordcue.core.model import Word
 from wordcue.timing.boundaries import Refiner
 
 BASE_HEAD = SHIPPED_FOLDER / "whisper-base.safetensors"

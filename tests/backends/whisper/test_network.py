@@ -8,12 +8,12 @@ import pytest
 from safetensors.numpy import load_file
 
 from tests.backends.whisper.text import tokens_of
-from wordcue.backends.checkpoint import Checkpoint
 from wordcue.backends.whisper.features import log_mel
 from wordcue.backends.whisper.onnx_network import OnnxNetwork
 from wordcue.backends.whisper.shape import shape_of
 from wordcue.backends.whisper.tokens import Vocabulary
-from wordcue.errors import WordcueError
+from wordcue.core.errors import WordcueError
+from wordcue.inference.checkpoint import Checkpoint
 
 TEXT = " Good captions arrive with the first word, and leave when you have read them."
 

@@ -14,8 +14,9 @@ from wordcue.backends.auto.opinion import Screener
 from wordcue.backends.auto.screen import Screening
 from wordcue.backends.parakeet import DEFAULT_MODEL, ParakeetBackend
 from wordcue.backends.parakeet.text_language import LANGUAGES
-from wordcue.backends.protocol import SAMPLES_PER_MS, Audio, Backend, Heard, Hints, Setup
-from wordcue.errors import WordcueError
+from wordcue.backends.protocol import Backend, Heard, Hints, Setup
+from wordcue.core.errors import WordcueError
+from wordcue.inference.audio import SAMPLES_PER_MS, Audio
 from wordcue.timing.order import in_order
 
 

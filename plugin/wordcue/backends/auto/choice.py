@@ -3,10 +3,10 @@
 import json
 from pathlib import Path
 
-from wordcue.backends.download import download
 from wordcue.backends.protocol import Setup
-from wordcue.backends.store import full_name, stored_models
-from wordcue.errors import UsageError, WordcueError
+from wordcue.core.errors import UsageError, WordcueError
+from wordcue.inference.download import download
+from wordcue.inference.store import full_name, stored_models
 
 WHISPER_OPTIONS = {"head", "vocab"}
 MODEL_TYPES = {"parakeet_tdt": "parakeet", "whisper": "whisper", "stt": "kyutai", "moshi": "kyutai"}

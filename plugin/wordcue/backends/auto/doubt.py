@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from wordcue.backends.protocol import SAMPLES_PER_MS, Audio
-from wordcue.model import Word
+from wordcue.core.model import Word
+from wordcue.inference.audio import SAMPLES_PER_MS, Audio
 
 TRUSTED = 0.8  # doubt is how far confidence falls short of this, times how long
 UNWRITTEN = 0.45  # the confidence given to a voice without words

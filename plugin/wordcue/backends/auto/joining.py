@@ -7,7 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from wordcue.backends.auto.doubt import Stretch
-from wordcue.backends.protocol import Audio, Backend, Heard, Hints
+from wordcue.backends.protocol import Backend, Heard, Hints
+from wordcue.inference.audio import Audio
 from wordcue.timing.order import in_order
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from wordcue.backends.parakeet.text_language import LANGUAGES
-from wordcue.backends.protocol import SAMPLES_PER_MS, Audio
-from wordcue.model import OnProgress
+from wordcue.core.progress import OnProgress
+from wordcue.inference.audio import SAMPLES_PER_MS, Audio
 
 if TYPE_CHECKING:
     from wordcue.backends.whisper.onnx_network import OnnxNetwork
@@ -56,8 +56,8 @@ class Screener:
 
     def fetch(self) -> None:
         """So that a job that began with a connection can end without one."""
-        from wordcue.backends.store import prepared
         from wordcue.backends.whisper.onnx_network import RECIPE
+        from wordcue.inference.store import prepared
 
         prepared(SCREENING_MODEL, RECIPE, self._on_progress)
 

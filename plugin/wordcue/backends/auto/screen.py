@@ -9,9 +9,9 @@ import numpy as np
 from wordcue.backends.auto.doubt import PAUSE_EDGE_MS, Piece, Stretch, doubt_of, most_doubtful, pieces_of, rest_of
 from wordcue.backends.auto.opinion import LONGEST_SAMPLE_MS, Opinion
 from wordcue.backends.parakeet.text_language import LANGUAGES, Reading, read_language
-from wordcue.backends.protocol import SAMPLES_PER_MS, Audio, Floats
-from wordcue.model import Word
-from wordcue.speech.vad import FRAME_MS, VOICED, voice_probabilities
+from wordcue.core.model import Word
+from wordcue.inference.audio import SAMPLES_PER_MS, Audio, Floats
+from wordcue.inference.vad import FRAME_MS, VOICED, voice_probabilities
 
 LEAST_DOUBT_MS = 300
 FEWEST_WORDS = 3  # Parakeet writes one or two over music

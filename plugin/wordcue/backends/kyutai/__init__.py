@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from importlib.util import find_spec
 
-from wordcue.backends.devices import load_on
 from wordcue.backends.kyutai.files import find_files
 from wordcue.backends.kyutai.tokens import FRAME_MS, spell
 from wordcue.backends.parakeet.text_language import read_language
-from wordcue.backends.protocol import SAMPLES_PER_MS, Audio, Heard, Hints, Setup
-from wordcue.errors import MissingExtraError, UsageError
-from wordcue.languages import language_name
-from wordcue.model import Word
+from wordcue.backends.protocol import Heard, Hints, Setup
+from wordcue.core.errors import MissingExtraError, UsageError
+from wordcue.core.model import Word
+from wordcue.inference.audio import SAMPLES_PER_MS, Audio
+from wordcue.inference.devices import load_on
+from wordcue.text.languages import language_name
 from wordcue.timing.boundaries import load_refiner
 
 DEFAULT_MODEL = "kyutai/stt-1b-en_fr"

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from wordcue.backends.download import download
-from wordcue.errors import UsageError, WordcueError
-from wordcue.files import read_bytes
-from wordcue.model import OnProgress
+from wordcue.core.errors import UsageError, WordcueError
+from wordcue.core.files import read_bytes
+from wordcue.core.progress import OnProgress
+from wordcue.inference.download import download
 
 CONFIG_FILE = "config.json"
 CONFIG_LIMIT_MB = 1

@@ -13,12 +13,12 @@ from moshi.models.lm import LMGen
 from moshi.models.loaders import CheckpointInfo
 from moshi.utils.compile import no_compile
 
-from wordcue.backends.devices import DeviceError, first_sentence
 from wordcue.backends.kyutai.files import Files
 from wordcue.backends.kyutai.tokens import FRAME_MS, Token, text_tokens
-from wordcue.backends.protocol import SAMPLE_RATE_HZ, Audio
-from wordcue.backends.runtime import usable_cores
-from wordcue.errors import WordcueError
+from wordcue.core.errors import WordcueError
+from wordcue.inference.audio import SAMPLE_RATE_HZ, Audio
+from wordcue.inference.devices import DeviceError, first_sentence
+from wordcue.inference.runtime import usable_cores
 
 TAIL_MS = 1000  # of silence past the delay, in which the last word is written out
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple, Protocol
 
-from wordcue.model import Word
+from wordcue.core.model import Word
 from wordcue.timing.placing import usual_length_ms
 
 FRAME_MS = 80

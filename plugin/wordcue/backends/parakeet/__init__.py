@@ -4,17 +4,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from wordcue.backends.devices import load_on
 from wordcue.backends.parakeet.alphabets import InAlphabet, slipped_from
 from wordcue.backends.parakeet.decoding import Decoder, decode, spell
 from wordcue.backends.parakeet.edges import is_cut_off, with_margins, without_margins
 from wordcue.backends.parakeet.network import Encoded, OnnxNetwork
 from wordcue.backends.parakeet.shape import FRAME_MS, MARGIN_MS, MAX_WINDOW_MS
 from wordcue.backends.parakeet.text_language import LANGUAGES, read_language
-from wordcue.backends.protocol import SAMPLES_PER_MS, Audio, Floats, Heard, Hints, Setup
-from wordcue.errors import UsageError
-from wordcue.languages import language_name
-from wordcue.model import Word
+from wordcue.backends.protocol import Heard, Hints, Setup
+from wordcue.core.errors import UsageError
+from wordcue.core.model import Word
+from wordcue.inference.audio import SAMPLES_PER_MS, Audio, Floats
+from wordcue.inference.devices import load_on
+from wordcue.text.languages import language_name
 from wordcue.timing.boundaries import load_refiner
 
 DEFAULT_MODEL = "nvidia/parakeet-tdt-0.6b-v3"

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from wordcue.backends.parakeet.decoding import Decoder
 from wordcue.backends.parakeet.text_language import LATIN, alphabet_for, alphabet_of, read_language
-from wordcue.backends.protocol import Floats
-from wordcue.model import Word
+from wordcue.core.model import Word
+from wordcue.inference.audio import Floats
 
 FEWEST_MEANT_WORDS, LEAST_MEANT_CONFIDENCE = 3, 0.8  # fewer or weaker words in another alphabet are a slip
 

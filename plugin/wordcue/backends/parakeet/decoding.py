@@ -7,8 +7,8 @@ from typing import Protocol
 import numpy as np
 
 from wordcue.backends.parakeet.shape import FRAME_MS, Shape
-from wordcue.backends.protocol import Floats
-from wordcue.model import Word
+from wordcue.core.model import Word
+from wordcue.inference.audio import Floats
 
 MAX_TOKENS_PER_FRAME = 10
 SPACE = "▁"

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from wordcue.backends.parakeet.shape import MARGIN_MS
-from wordcue.backends.protocol import SAMPLES_PER_MS, Audio
-from wordcue.model import Word
+from wordcue.core.model import Word
+from wordcue.inference.audio import SAMPLES_PER_MS, Audio
 
 EDGE_SAMPLES = 100 * SAMPLES_PER_MS
 FADE_SAMPLES = 200 * SAMPLES_PER_MS

@@ -9,11 +9,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from wordcue.backends.checkpoint import Checkpoint
-from wordcue.backends.graph import RUNTIME_DOMAIN, Graph, quantise
 from wordcue.backends.parakeet.idle_neurons import resting_values
 from wordcue.backends.parakeet.shape import MAX_FRAMES, SHAPE_FILE, TAPPED_LAYERS
-from wordcue.backends.protocol import Floats
+from wordcue.inference.audio import Floats
+from wordcue.inference.checkpoint import Checkpoint
+from wordcue.inference.graph import RUNTIME_DOMAIN, Graph, quantise
 
 CHANNELS_FIRST, CHANNELS_LAST = [0, 3, 1, 2], [0, 2, 3, 1]
 SWISH_FLOOR = 0.2785  # it never goes further below zero

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from wordcue.backends.mel import HOP_SAMPLES, mel_power
-from wordcue.backends.protocol import Audio, Floats
+from wordcue.inference.audio import Audio, Floats
+from wordcue.inference.mel import HOP_SAMPLES, mel_power
 
 FFT_SIZE, WINDOW_SIZE = 512, 400
 WINDOW = np.pad(np.hanning(WINDOW_SIZE), (FFT_SIZE - WINDOW_SIZE) // 2).astype(np.float32)

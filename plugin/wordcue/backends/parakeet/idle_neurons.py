@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from wordcue.backends.protocol import Floats
+from wordcue.inference.audio import Floats
 
 FILE = Path(__file__).with_suffix(".npz")  # made by training/pruning
 

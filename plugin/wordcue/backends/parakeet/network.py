@@ -10,13 +10,13 @@ import numpy as np
 
 from wordcue.backends.parakeet.features import log_mel
 from wordcue.backends.parakeet.shape import MEL_FRAMES_PER_FRAME, SHAPE_FILE, Shape
-from wordcue.backends.protocol import Audio, Floats
-from wordcue.backends.runtime import EncoderSession, Session, parallel_windows
-from wordcue.backends.store import Recipe, prepared
-from wordcue.model import Progress
+from wordcue.core.progress import Progress
+from wordcue.inference.audio import Audio, Floats
+from wordcue.inference.runtime import EncoderSession, Session, parallel_windows
+from wordcue.inference.store import Recipe, prepared
 
 if TYPE_CHECKING:
-    from wordcue.backends.checkpoint import Checkpoint
+    from wordcue.inference.checkpoint import Checkpoint
 
 SUBSAMPLING_BLOCK = 32 * MEL_FRAMES_PER_FRAME  # a whole window's activations would take 100 MB
 

@@ -9,7 +9,7 @@ from tokenizers import Tokenizer, decoders, models, normalizers
 
 from wordcue.backends.glossary import Swap, favour_terms
 from wordcue.backends.parakeet.decoding import SPACE, Decoder, Token
-from wordcue.backends.protocol import Floats
+from wordcue.inference.audio import Floats
 
 BEAM = 8.0  # in log-probability, below the best way to have written as many tokens
 HOPELESS = -45.0  # no bonus makes up for it

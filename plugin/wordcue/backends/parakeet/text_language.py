@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
-from wordcue.model import Word
+from wordcue.core.model import Word
 
 _LINES = files(__package__).joinpath("common_words.txt").read_text("utf-8").splitlines()
 _ROWS = [line.split() for line in _LINES if not line.startswith("#")]

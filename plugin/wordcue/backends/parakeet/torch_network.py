@@ -11,9 +11,9 @@ from wordcue.backends.parakeet.export import describe
 from wordcue.backends.parakeet.features import log_mel
 from wordcue.backends.parakeet.network import RECIPE, Encoded
 from wordcue.backends.parakeet.shape import MAX_WINDOW_MS, MEL_FRAMES_PER_FRAME, Shape
-from wordcue.backends.protocol import SAMPLES_PER_MS, Audio, Floats
-from wordcue.backends.torch_runtime import Device, open_checkpoint, to_host
-from wordcue.model import OnProgress, ignore_progress
+from wordcue.core.progress import OnProgress, ignore_progress
+from wordcue.inference.audio import SAMPLES_PER_MS, Audio, Floats
+from wordcue.inference.torch_runtime import Device, open_checkpoint, to_host
 
 PARALLEL_WINDOWS = 64
 ENCODER_BATCH = 16  # fewer than are waiting, so that there are lengths to choose among

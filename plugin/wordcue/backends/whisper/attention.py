@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wordcue.backends.protocol import Floats
 from wordcue.backends.whisper.shape import FRAME_MS
-from wordcue.model import Word
+from wordcue.core.model import Word
+from wordcue.inference.audio import Floats
 from wordcue.timing.ctc import Calibration, FrameScores, align, place
 
 # Both measured on base and small, against the times that the heads learn from.

@@ -4,16 +4,17 @@ import threading
 from dataclasses import replace
 from pathlib import Path
 
-from wordcue.backends.devices import load_on
-from wordcue.backends.protocol import Audio, Heard, Hints, Setup
-from wordcue.backends.runtime import parallel_windows
+from wordcue.backends.protocol import Heard, Hints, Setup
 from wordcue.backends.whisper.head_files import check_fits, read_head, shipped_head
 from wordcue.backends.whisper.network import Network
 from wordcue.backends.whisper.onnx_network import OnnxNetwork
 from wordcue.backends.whisper.recogniser import Recogniser
 from wordcue.backends.whisper.shape import WINDOW_MS
-from wordcue.errors import UsageError
-from wordcue.languages import language_name
+from wordcue.core.errors import UsageError
+from wordcue.inference.audio import Audio
+from wordcue.inference.devices import load_on
+from wordcue.inference.runtime import parallel_windows
+from wordcue.text.languages import language_name
 
 DEFAULT_MODEL = "openai/whisper-large-v3-turbo"
 TRANSLATING_MODEL = "openai/whisper-medium"

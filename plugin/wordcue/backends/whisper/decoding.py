@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from wordcue.backends.protocol import Audio, Floats
 from wordcue.backends.whisper.features import frame_count, log_mel
 from wordcue.backends.whisper.network import Network
 from wordcue.backends.whisper.shape import WINDOW_MS
+from wordcue.inference.audio import Audio, Floats
 
 LOOP_REPEATS, LOOP_TOKENS = 3, 24  # a loop is at least so many repeats, and at least so long
 LONGEST_LOOP_TOKENS = 80

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from wordcue.backends.checkpoint import Checkpoint
-from wordcue.backends.graph import RUNTIME_DOMAIN, Graph
-from wordcue.backends.protocol import Floats
 from wordcue.backends.whisper.shape import Shape, shape_of
 from wordcue.backends.whisper.tokens import TOKENIZER_FILE, Vocabulary
+from wordcue.inference.audio import Floats
+from wordcue.inference.checkpoint import Checkpoint
+from wordcue.inference.graph import RUNTIME_DOMAIN, Graph
 
 LEAST_PEAK = 1.5  # raising quieter rows further would spend the range on GELU's negative dip
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from wordcue.backends.mel import HOP_SAMPLES, mel_power
-from wordcue.backends.protocol import SAMPLES_PER_MS, Audio, Floats
 from wordcue.backends.whisper.shape import FRAME_MS, WINDOW_MS
+from wordcue.inference.audio import SAMPLES_PER_MS, Audio, Floats
+from wordcue.inference.mel import HOP_SAMPLES, mel_power
 
 _HANN = np.hanning(401)[:-1].astype(np.float32)
 _RANGE_BELS = 8

@@ -9,8 +9,8 @@ import numpy as np
 from anyascii import anyascii
 from numpy.lib.stride_tricks import sliding_window_view
 
-from wordcue.backends.protocol import Floats
 from wordcue.backends.whisper.decoding import log_softmax
+from wordcue.inference.audio import Floats
 from wordcue.timing.ctc import Calibration
 
 BLANK, SPACE = "<blank>", "<space>"

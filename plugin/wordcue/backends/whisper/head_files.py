@@ -11,8 +11,8 @@ from safetensors.numpy import save
 
 from wordcue.backends.whisper.head import BLANK, SPACE, Alphabet, Head
 from wordcue.backends.whisper.shape import Shape
-from wordcue.errors import UsageError, WordcueError
-from wordcue.files import atomic_output, read_bytes, read_text
+from wordcue.core.errors import UsageError, WordcueError
+from wordcue.core.files import atomic_output, read_bytes, read_text
 from wordcue.timing.ctc import Calibration
 
 FORMAT_VERSION = 1
@@ -83,7 +83,7 @@ def _read_own(path: Path) -> Head:
 
 
 def _read_published(path: Path, vocab: Path) -> Head:
-    from wordcue.backends.torch_files import read_torch_file
+    from wordcue.inference.torch_files import read_torch_file
 
     saved = read_torch_file(path)
     symbols = _read_symbols(vocab)

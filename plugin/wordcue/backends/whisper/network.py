@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-from wordcue.backends.protocol import Floats
 from wordcue.backends.whisper.shape import Shape
 from wordcue.backends.whisper.tokens import Vocabulary
+from wordcue.inference.audio import Floats
 
 
 class Step(NamedTuple):

@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wordcue.backends.protocol import Floats
-from wordcue.backends.runtime import EncoderSession, Session, parallel_windows, usable_cores
-from wordcue.backends.store import Recipe, prepared
 from wordcue.backends.whisper.network import Step
 from wordcue.backends.whisper.shape import Shape
 from wordcue.backends.whisper.tokens import Vocabulary
-from wordcue.model import Progress
+from wordcue.core.progress import Progress
+from wordcue.inference.audio import Floats
+from wordcue.inference.runtime import EncoderSession, Session, parallel_windows, usable_cores
+from wordcue.inference.store import Recipe, prepared
 
 if TYPE_CHECKING:
-    from wordcue.backends.checkpoint import Checkpoint
+    from wordcue.inference.checkpoint import Checkpoint
 
 
 def _export(checkpoint: "Checkpoint", folder: Path) -> None:

@@ -9,8 +9,8 @@ import numpy as np
 from wordcue.backends.whisper.decoding import Draft
 from wordcue.backends.whisper.shape import FRAME_MS
 from wordcue.backends.whisper.tokens import Vocabulary
-from wordcue.model import Word
-from wordcue.words import split_words
+from wordcue.core.model import Word
+from wordcue.text.words import split_words
 
 
 def time_by_phrase(draft: Draft, vocabulary: Vocabulary, duration_ms: int) -> list[Word]:

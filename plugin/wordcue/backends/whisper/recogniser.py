@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from wordcue.backends.glossary import favour_terms, swapped
-from wordcue.backends.protocol import SAMPLES_PER_MS, Audio, Heard, Hints
+from wordcue.backends.protocol import Heard, Hints
 from wordcue.backends.whisper.attention import time_by_attention
 from wordcue.backends.whisper.decoding import Draft, Listening
 from wordcue.backends.whisper.head import Head
@@ -14,7 +14,8 @@ from wordcue.backends.whisper.language import choose_language
 from wordcue.backends.whisper.network import Network
 from wordcue.backends.whisper.phrases import time_by_phrase
 from wordcue.backends.whisper.timing import Reading, sharpen
-from wordcue.model import Word
+from wordcue.core.model import Word
+from wordcue.inference.audio import SAMPLES_PER_MS, Audio
 from wordcue.timing.order import in_order
 
 MOST_PASSES = 4  # over one window, when the decoder loops or runs out of room

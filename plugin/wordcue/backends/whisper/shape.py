@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from wordcue.errors import UsageError
-from wordcue.languages import parse_language
+from wordcue.core.errors import UsageError
+from wordcue.text.languages import parse_language
 
 if TYPE_CHECKING:
-    from wordcue.backends.checkpoint import Checkpoint
     from wordcue.backends.whisper.tokens import Vocabulary
+    from wordcue.inference.checkpoint import Checkpoint
 
 FRAME_MS = 20  # of the encoder's output
 WINDOW_MS = 30_000

@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from wordcue.backends.protocol import SAMPLES_PER_MS, Audio, Floats, Heard
+from wordcue.backends.protocol import Heard
 from wordcue.backends.whisper.head import BLANK, SPACE, Head
 from wordcue.backends.whisper.shape import FRAME_MS
-from wordcue.model import Word
+from wordcue.core.model import Word
+from wordcue.inference.audio import SAMPLES_PER_MS, Audio, Floats
 from wordcue.timing.boundaries import load_refiner
 from wordcue.timing.ctc import FrameScores, align, place
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers
 
-from wordcue.model import Word
-from wordcue.words import split_words
+from wordcue.core.model import Word
+from wordcue.text.words import split_words
 
 TOKENIZER_FILE = "tokenizer.json"
 ENGLISH_ONLY_END = 50256  # the multilingual vocabulary is one longer

@@ -10,13 +10,13 @@ import torch
 from torch.nn.functional import gelu, pad
 from transformers import EncoderDecoderCache, WhisperForConditionalGeneration
 
-from wordcue.backends.protocol import Floats
-from wordcue.backends.torch_runtime import Device, open_checkpoint, to_host
 from wordcue.backends.whisper.features import log_mel
 from wordcue.backends.whisper.network import Step
 from wordcue.backends.whisper.shape import shape_of
 from wordcue.backends.whisper.tokens import Vocabulary
-from wordcue.model import OnProgress, ignore_progress
+from wordcue.core.progress import OnProgress, ignore_progress
+from wordcue.inference.audio import Floats
+from wordcue.inference.torch_runtime import Device, open_checkpoint, to_host
 
 MOST_WINDOWS = 32
 CACHE_BYTES = 2**30  # for all windows in hand: a smaller batch frees none of it

@@ -3,16 +3,17 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from wordcue.api import render
-from wordcue.cache import MediaCache
 from wordcue.captions.presets import load_preset
-from wordcue.errors import UsageError
-from wordcue.files import check_writable, write_text
+from wordcue.core.errors import UsageError
+from wordcue.core.files import check_writable, write_text
+from wordcue.core.model import Transcript
+from wordcue.core.progress import OnProgress
 from wordcue.formats.transcript_json import read_transcript
 from wordcue.hosts.review.page import review_page
-from wordcue.jobs import Done
 from wordcue.media.source import Source
-from wordcue.model import OnProgress, Transcript
+from wordcue.pipeline.api import render
+from wordcue.pipeline.cache import MediaCache
+from wordcue.pipeline.jobs import Done
 
 
 def review(
@@ -47,6 +48,6 @@ def review(
 def _transcript_of(media: Path, language: str | None, on_progress: OnProgress | None) -> Transcript:
     if language is None and (latest := MediaCache(Source(media)).latest()):
         return latest
-    from wordcue.transcriber import Transcriber
+    from wordcue.pipeline.transcriber import Transcriber
 
     return Transcriber().transcribe(media, language=language, on_progress=on_progress)

@@ -14,10 +14,11 @@ from string import Template
 from urllib.parse import quote
 
 from wordcue.captions.check import check
+from wordcue.core.notices import clock
+from wordcue.core.track import Cue
 from wordcue.formats.escapes import JOINER, SRT_CHARACTERS, SRT_MARKUP, one_line
 from wordcue.formats.karaoke import lit_spans
-from wordcue.model import Cue, clock
-from wordcue.result import Captions
+from wordcue.pipeline.result import Captions
 
 DOUBTFUL_BELOW = 0.9  # with Parakeet, a few words in a hundred
 

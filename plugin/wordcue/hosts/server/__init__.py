@@ -1,6 +1,6 @@
 """An HTTP server that speaks OpenAI's transcription API and Bazarr's, with the model kept warm."""
 
-from wordcue.errors import MissingExtraError
+from wordcue.core.errors import MissingExtraError
 
 try:
     from wordcue.hosts.server.app import create_app, listen, run

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse, PlainTextResponse
 
 from wordcue.hosts.server.desk import Desk
-from wordcue.languages import language_name
+from wordcue.text.languages import language_name
 
 FILE_FIELD = "audio_file"
 

@@ -12,10 +12,11 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 
 from wordcue import Captions, Progress, Source, Transcriber, UsageError, WordcueError, render
+from wordcue.core.notices import clock
+from wordcue.core.progress import OnProgress
 from wordcue.hosts.server.log import log_request
 from wordcue.hosts.server.settings import Settings
 from wordcue.hosts.server.uploads import Upload, spooled
-from wordcue.model import OnProgress, clock
 
 JOBS_AT_ONCE = 4  # they share the model's threads, so a short clip needn't wait for a whole film
 RETRY_AFTER_S = 5

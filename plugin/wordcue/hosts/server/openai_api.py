@@ -11,9 +11,9 @@ from starlette.exceptions import HTTPException
 
 from wordcue import Captions, Cue
 from wordcue.backends.glossary import MAX_TERM_LENGTH
+from wordcue.core.model import join_words
 from wordcue.hosts.server.desk import Desk
-from wordcue.languages import language_name
-from wordcue.model import join_words
+from wordcue.text.languages import language_name
 
 RESPONSE_FORMATS = ("json", "text", "srt", "vtt", "verbose_json")
 GRANULARITIES = ("word", "segment")

@@ -8,7 +8,7 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from wordcue.errors import WordcueError
+from wordcue.core.errors import WordcueError
 from wordcue.hosts.server.log import log_request, one_line
 
 CLIENT_LEFT = 499

@@ -14,7 +14,7 @@ from starlette.datastructures import ImmutableMultiDict
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
-from wordcue.files import MEGABYTE
+from wordcue.core.files import MEGABYTE
 
 STALL_S = 30
 MAX_FIELDS, MAX_FIELD_BYTES = 200, 16_000

@@ -1,0 +1,1 @@
+"""The model that flows between stages, errors and files."""

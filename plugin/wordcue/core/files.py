@@ -1,0 +1,103 @@
+"""Reading the user's text files, and writing outputs whole or not at all."""
+
+import os
+import re
+import secrets
+import shutil
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from wordcue.core.errors import WordcueError
+
+MEGABYTE = 1_000_000
+# What comes along with pasted text: a terminal's colour codes, control characters, and Markdown's fences.
+_NOT_TEXT = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\ufeff]|^```\w*$", re.MULTILINE)
+
+
+def read_bytes(path: Path, limit_mb: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit_mb * MEGABYTE + 1)
+    except OSError as error:
+        raise WordcueError(f"{path}: can't be read ({error.strerror}). Check the name and permissions.") from error
+    if len(data) > limit_mb * MEGABYTE:
+        raise WordcueError(f"{path}: over the limit of {limit_mb} MB for this kind of file. Is it the right one?")
+    return data
+
+
+def read_text(path: Path, limit_mb: int) -> str:
+    """A text file in whatever encoding it was saved, with every line end as \\n."""
+    import chardet
+
+    data = read_bytes(path, limit_mb)
+    sample = data.replace(b"\r", b"\n")  # chardet takes a bare CR as a sign of a Mac code page
+    try:
+        text = data.decode(chardet.detect(sample, max_bytes=len(data) + 1)["encoding"] or "utf-8")
+    except (UnicodeDecodeError, LookupError) as error:
+        raise WordcueError(f"{path}: not a text file. Save it as UTF-8 text.") from error
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_plain_text(path: Path, limit_mb: int) -> str:
+    """Text that someone typed or pasted, with nothing that would be shown but wasn't meant as words."""
+    return _NOT_TEXT.sub("", read_text(path, limit_mb))
+
+
+def make_folder(folder: Path, way_out: str, mode: int = 0o777) -> None:
+    try:
+        folder.mkdir(mode, parents=True, exist_ok=True)
+    except OSError as error:
+        raise WordcueError(f"{folder}: can't be made ({error.strerror}). {way_out}") from error
+
+
+def check_writable(path: Path, *, force: bool) -> None:
+    """Fail now, before any work, if `path` could not be written later."""
+    if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir can raise)
+        raise WordcueError(f"{path}: is a folder. Name a file, or use -d for a folder.")
+    _check_replaceable(path, force)
+    with _draft_beside(path):
+        pass
+
+
+@contextmanager
+def atomic_output(path: Path, *, force: bool) -> Iterator[Path]:
+    """An empty draft with the same suffix, which takes the place of `path` only if the block succeeds."""
+    with _draft_beside(path) as draft:
+        if path.is_file():
+            shutil.copymode(path, draft)  # a private file stays private
+            draft.chmod(draft.stat().st_mode | stat.S_IWUSR)
+        yield draft
+        with draft.open("r+b") as file:
+            os.fsync(file.fileno())
+        _check_replaceable(path, force)  # hours may have passed since the first check
+        draft.replace(os.path.realpath(path))
+
+
+def write_text(path: Path, text: str, *, force: bool, mode: int | None = None) -> None:
+    with atomic_output(path, force=force) as draft:
+        if mode is not None:
+            draft.chmod(mode)
+        draft.write_bytes(text.encode())
+
+
+def _check_replaceable(path: Path, force: bool) -> None:
+    if os.path.exists(path) and not path.is_file():  # noqa: PTH110
+        raise WordcueError(f"{path}: is not an ordinary file. Name a file, or use - for standard output.")
+    if os.path.lexists(path) and not force:
+        raise WordcueError(f"{path}: already exists. Use --force to replace it.")
+
+
+@contextmanager
+def _draft_beside(path: Path) -> Iterator[Path]:
+    """Beside the file itself, where `path` is a link."""
+    draft = Path(os.path.realpath(path)).with_name(f".wordcue-{secrets.token_hex(6)}{path.suffix}")
+    try:
+        draft.touch(exist_ok=False)
+        try:
+            yield draft
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise WordcueError(f"{path}: can't be written ({error.strerror}). Choose another place.") from error

@@ -1,0 +1,52 @@
+"""The data that flows from stage to stage. All times are integer milliseconds on the player's clock."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """One word with its punctuation. `text` is plain text, never markup."""
+
+    text: str
+    start_ms: int
+    end_ms: int
+    confidence: float = 1.0
+    joined: bool = False  # no space before it, as in Chinese, Japanese and Thai
+    ends_cue: bool = False  # the user's script ends a cue here
+
+    @property
+    def middle_ms(self) -> int:
+        return (self.start_ms + self.end_ms) // 2
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    """A video's picture as the viewer sees it, after rotation and pixel aspect."""
+
+    width_px: int
+    height_px: int
+    frame_rate: Fraction | None
+    timecode: str | None = None  # the file's own start, such as "01:00:00;00"
+
+
+@dataclass(frozen=True, slots=True)
+class Transcript:
+    """Timed words, and all else that captions need to be made without the media or a model."""
+
+    words: tuple[Word, ...]
+    language: str | None = None  # ISO 639-1 where there is such a code
+    duration_ms: int | None = None
+    picture: Picture | None = None
+    shots_ms: tuple[int, ...] | None = None  # None: nobody looked
+    backend: str | None = None
+    notices: tuple[str, ...] = ()  # what the user must hear about, a line each
+
+    @property
+    def text(self) -> str:
+        return join_words(self.words)
+
+
+def join_words(words: Iterable[Word]) -> str:
+    return "".join(word.text if word.joined else f" {word.text}" for word in words).removeprefix(" ")

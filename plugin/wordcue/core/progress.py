@@ -1,0 +1,23 @@
+"""How a job tells its caller how far it has come."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from wordcue.core.model import Word
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    """How far a stage has come. A callback that raises stops the job."""
+
+    stage: str  # "Downloading", "Transcribing", "Burning"...
+    done: int
+    total: int | None
+    words: tuple[Word, ...] = ()  # those found since the last report
+
+
+OnProgress = Callable[[Progress], None]
+
+
+def ignore_progress(progress: Progress) -> None:
+    """The callback for callers who give none."""

@@ -1,0 +1,1 @@
+"""What every network needs: audio types, features, sessions, devices and the model store."""

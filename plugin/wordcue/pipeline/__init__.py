@@ -1,0 +1,1 @@
+"""The one pipeline, with its options, cache, outputs and batches."""

@@ -1,0 +1,1 @@
+"""Writing video: burning captions in and embedding them."""
