@@ -1,8 +1,19 @@
-"""What is shown: cues."""
+"""What is shown: a track of cues."""
 
 from dataclasses import dataclass
+from typing import Literal
 
-from wordcue.core.model import Word, join_words
+from wordcue.core.model import Speaker, Word, join_words
+
+CueKind = Literal["speech", "lyric", "sound", "sign"]
+
+
+@dataclass(frozen=True, slots=True)
+class Placement:
+    """Where a cue stands, if not where its style puts it."""
+
+    vertical: Literal["bottom", "middle", "top"] = "bottom"
+    horizontal: Literal["left", "centre", "right"] = "centre"
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,6 +23,9 @@ class Cue:
     start_ms: int
     end_ms: int
     lines: tuple[tuple[Word, ...], ...]
+    id: str | None = None
+    kind: CueKind = "speech"
+    placement: Placement | None = None
 
     @property
     def words(self) -> tuple[Word, ...]:
@@ -20,3 +34,12 @@ class Cue:
     @property
     def text(self) -> str:
         return "\n".join(join_words(line) for line in self.lines)
+
+
+@dataclass(frozen=True, slots=True)
+class Track:
+    """Made from a transcript, or read from anyone's file."""
+
+    cues: tuple[Cue, ...]
+    language: str | None = None
+    speakers: tuple[Speaker, ...] = ()

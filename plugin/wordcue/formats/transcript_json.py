@@ -11,6 +11,7 @@ from typing import Any
 from wordcue.core.errors import UsageError, WordcueError
 from wordcue.core.files import read_text
 from wordcue.core.model import Picture, Transcript, Word
+from wordcue.core.notices import Notice
 from wordcue.formats.document import Document
 from wordcue.formats.escapes import one_line
 from wordcue.text.languages import base_language, parse_language
@@ -102,7 +103,7 @@ def _transcript(data: dict[str, Any]) -> Transcript:
         picture=None if picture is None else _picture(picture),
         shots_ms=None if shots is None else tuple(sorted(_time_ms(shot, "shots") for shot in shots)),
         backend=_optional(data, "backend", str),
-        notices=tuple(one_line(str(notice)) for notice in _optional(data, "notices", list) or ()),
+        notices=tuple(Notice(one_line(str(notice))) for notice in _optional(data, "notices", list) or ()),
     )
 
 

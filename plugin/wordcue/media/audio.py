@@ -11,6 +11,7 @@ from av.container import InputContainer
 from av.format import Flags
 
 from wordcue.core.errors import WordcueError
+from wordcue.core.notices import Notice
 from wordcue.inference.audio import SAMPLE_RATE_HZ, Audio
 from wordcue.media.clock import Pacer, Timeline
 from wordcue.media.damage import Damage
@@ -25,7 +26,7 @@ MAX_READ_ERRORS = 100
 
 
 def read_audio(
-    source: Source, track: int | str | None = None, on_notice: Callable[[str], None] = lambda _: None
+    source: Source, track: int | str | None = None, on_notice: Callable[[Notice], None] = lambda _: None
 ) -> Iterator[Audio]:
     with open_media(source) as container:
         stream = container.streams.audio[choose_track(source, audio_tracks(container), track).number - 1]

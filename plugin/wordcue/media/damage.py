@@ -9,7 +9,7 @@ from av.audio.stream import AudioStream
 from av.container import InputContainer
 
 from wordcue.core.errors import WordcueError
-from wordcue.core.notices import clock, list_spans
+from wordcue.core.notices import Notice, clock, list_spans
 from wordcue.media.probe import stream_end_s
 from wordcue.media.source import Source, origin_s
 
@@ -53,7 +53,7 @@ class Damage:
             start_s = self._spans_s.pop()[0]
         self._spans_s.append((start_s, end_s))
 
-    def report(self, heard_s: float) -> list[str]:
+    def report(self, heard_s: float) -> list[Notice]:
         """Notices for damage along the way. A file that stops early is an error, as its captions would look whole."""
         path = self._source.path
         if self._end_s is None:
@@ -64,7 +64,8 @@ class Damage:
         # A stray packet at either end is how a recording of a broadcast begins and stops.
         inside = [(a, b) for a, b in self._spans_s if b - a > DROPOUT_S or DROPOUT_S < a < heard_s - DROPOUT_S]
         spans_ms = [(int(start_s * 1000), int(end_s * 1000)) for start_s, end_s in inside]
-        return [f"The audio is damaged or missing at {list_spans(spans_ms)}. The rest was captioned."] if inside else []
+        message = f"The audio is damaged or missing at {list_spans(spans_ms)}. The rest was captioned."
+        return [Notice(message, "damage", spans_ms)] if inside else []
 
 
 def _lacks_riff_bytes(source: Source) -> bool:

@@ -13,6 +13,7 @@ from av.video.stream import VideoStream
 
 from wordcue.core.errors import UsageError, WordcueError
 from wordcue.core.model import Picture
+from wordcue.core.notices import Notice
 from wordcue.media.source import Source, open_media, origin_s
 from wordcue.text.languages import parse_language
 
@@ -82,14 +83,15 @@ def choose_track(source: Source, tracks: Sequence[Track], wanted: int | str | No
     return min(matches, key=lambda track: (track.is_commentary, not track.is_default))
 
 
-def other_tracks_notices(chosen: Track, tracks: Sequence[Track], has_words: bool) -> tuple[str, ...]:
+def other_tracks_notices(chosen: Track, tracks: Sequence[Track], has_words: bool) -> tuple[Notice, ...]:
     """Cameras and recorders give each microphone a track. A dub or a commentary is no cause for doubt."""
     others = [each for each in tracks if each != chosen]
     if has_words:
         others = [each for each in others if each.language == chosen.language and not each.is_commentary]
     if not others:
         return ()
-    return (f"Only audio track {chosen.number} of {len(tracks)} was heard. Choose another with --audio-track.",)
+    message = f"Only audio track {chosen.number} of {len(tracks)} was heard. Choose another with --audio-track."
+    return (Notice(message, "tracks"),)
 
 
 def stream_end_s(stream: Stream) -> float | None:

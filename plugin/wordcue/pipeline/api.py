@@ -9,6 +9,7 @@ from wordcue.captions.presets import load_preset
 from wordcue.captions.segmenter import segment
 from wordcue.core.errors import WordcueError
 from wordcue.core.model import Transcript
+from wordcue.core.notices import Notice
 from wordcue.core.progress import OnProgress, ignore_progress
 from wordcue.formats.transcript_json import read_transcript
 from wordcue.media.source import Source
@@ -69,7 +70,9 @@ def render(
 
         return Captions(*apply_edits(transcript, read_cues(Path(edits)), str(edits)), chosen)
     if chosen.rules.shot_changes and transcript.picture and transcript.shots_ms is None:
-        notice = "The transcript has no shot changes, so cues aren't timed to them. Give the video with --media."
+        notice = Notice(
+            "The transcript has no shot changes, so cues aren't timed to them. Give the video with --media.", "shots"
+        )
         return Captions(
             replace(transcript, notices=(*transcript.notices, notice)), segment(transcript, chosen.rules), chosen
         )

@@ -118,7 +118,7 @@ class Delivery:
             if kind in FORMATS
         }
         stdout = texts.pop(STDOUT, None)
-        notices = captions.transcript.notices
+        notices: tuple[str, ...] = captions.transcript.notices
         notices += tuple(
             f"{path} was there already, and is kept." for kind, path in wanted.items() if kind not in paths
         )

@@ -11,6 +11,7 @@ from wordcue.backends import SAMPLES_PER_MS, Audio, Backend, Hints, Setup, load_
 from wordcue.backends.glossary import read_glossary
 from wordcue.core.errors import UsageError
 from wordcue.core.model import Transcript, Word
+from wordcue.core.notices import Notice
 from wordcue.core.progress import OnProgress, Progress, ignore_progress
 from wordcue.inference.store import model_identity
 from wordcue.media.source import Source
@@ -121,7 +122,7 @@ class Transcriber:
         pool = self._pools.setdefault(sizes.parallel_windows, ThreadPoolExecutor(sizes.parallel_windows, "wordcue"))
         survey = Survey(backend, source, track, info.duration_ms, ignore_progress)
         hints = replace(hints, main_language=survey.second_opinion(hints))
-        damage: list[str] = []
+        damage: list[Notice] = []
         stitcher = Stitcher()
         sample_count = done_ms = 0
 

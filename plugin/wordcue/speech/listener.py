@@ -6,7 +6,7 @@ from concurrent.futures import Executor, Future, wait
 from dataclasses import replace
 
 from wordcue.core.model import Transcript, Word
-from wordcue.core.notices import list_spans
+from wordcue.core.notices import Notice, list_spans
 from wordcue.speech.repair import Passage, is_echo
 from wordcue.speech.seams import mend_seam
 from wordcue.speech.windows import Window
@@ -76,9 +76,10 @@ class Stitcher:
         return tuple(words)
 
     def transcript(self, duration_ms: int) -> Transcript:
-        notices = list(self._notices)
+        notices = [Notice(message, "backend") for message in self._notices]
         if self._unheard_ms:
-            notices.append(f"There is a voice but no words at {list_spans(self._unheard_ms)}. Check it by ear.")
+            message = f"There is a voice but no words at {list_spans(self._unheard_ms)}. Check it by ear."
+            notices.append(Notice(message, "unheard", self._unheard_ms))
         return Transcript(
             tuple(in_order(self._words, duration_ms)),
             language=next((language for language, _ in self._languages.most_common()), None),

@@ -6,7 +6,7 @@ from itertools import accumulate, islice, pairwise
 
 from wordcue.core.errors import WordcueError
 from wordcue.core.model import Transcript, Word
-from wordcue.core.notices import clock
+from wordcue.core.notices import Notice, clock
 from wordcue.core.track import Cue
 from wordcue.timing.matching import MIN_AGREEMENT, Hit, Matcher, share_out
 from wordcue.timing.order import in_order
@@ -89,8 +89,9 @@ def _moved_into(words: Sequence[Word], cue: Cue) -> list[Word]:
     return [timed(word, moved(word.start_ms), moved(word.end_ms)) for word in words]
 
 
-def _report(moved: Sequence[Cue]) -> list[str]:
+def _report(moved: Sequence[Cue]) -> list[Notice]:
     if not moved:
         return []
     count = "1 cue is" if len(moved) == 1 else f"{len(moved)} cues are"
-    return [f"{count} no longer where the words are spoken, from {clock(moved[0].start_ms)}. Your times were kept."]
+    message = f"{count} no longer where the words are spoken, from {clock(moved[0].start_ms)}. Your times were kept."
+    return [Notice(message, "edits", ((cue.start_ms, cue.end_ms) for cue in moved))]

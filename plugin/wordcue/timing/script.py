@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from wordcue.core.errors import WordcueError
 from wordcue.core.model import Transcript, Word, join_words
-from wordcue.core.notices import clock
+from wordcue.core.notices import Notice, Span, clock
 from wordcue.text.words import split_words
 from wordcue.timing.matching import MAX_MISSED_WORDS, MIN_AGREEMENT, Hit, Matcher
 from wordcue.timing.order import in_order
@@ -153,16 +153,14 @@ def _report(
     entries: Sequence[_Entry],
     unscripted: Sequence[range],
     strays: Sequence[range],
-) -> list[str]:
-    def time_before(index: int) -> str:
-        return clock(next((hit.end_ms for earlier in range(index, -1, -1) if (hit := hits[earlier])), 0))
-
-    def said(run: range) -> str:
+) -> list[Notice]:
+    def said(run: range) -> tuple[Span, Sequence[Word]]:
         words = [entries[index].word for index in run]
-        return f"at {clock(words[0].start_ms)}: {_quote(words)}"
+        return (words[0].start_ms, words[-1].end_ms), words
 
-    def not_said(run: range) -> str:
-        return f"at {time_before(run.start)}: {_quote(written[run.start : run.stop])}"
+    def not_said(run: range) -> tuple[Span, Sequence[Word]]:
+        time_ms = next((hit.end_ms for earlier in range(run.start, -1, -1) if (hit := hits[earlier])), 0)
+        return (time_ms, time_ms), written[run.start : run.stop]
 
     return [
         *_lines("In the script but not heard, so left out", unspoken, not_said),
@@ -171,11 +169,14 @@ def _report(
     ]
 
 
-def _lines(heading: str, runs: Sequence[range], describe: Callable[[range], str]) -> Iterator[str]:
+def _lines(
+    heading: str, runs: Sequence[range], locate: Callable[[range], tuple[Span, Sequence[Word]]]
+) -> Iterator[Notice]:
     longest = sorted(runs, key=len, reverse=True)[:MAX_REPORTS]
-    yield from (f"{heading}, {describe(run)}" for run in sorted(longest, key=lambda run: run.start))
+    for span_ms, words in map(locate, sorted(longest, key=lambda run: run.start)):
+        yield Notice(f"{heading}, at {clock(span_ms[0])}: {_quote(words)}", "script", [span_ms])
     if len(runs) > MAX_REPORTS:
-        yield f"{heading}: {len(runs) - MAX_REPORTS} more places, none longer than these."
+        yield Notice(f"{heading}: {len(runs) - MAX_REPORTS} more places, none longer than these.", "script")
 
 
 def _quote(words: Sequence[Word]) -> str:

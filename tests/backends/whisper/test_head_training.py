@@ -15,7 +15,7 @@ from wordcue.backends.whisper.recogniser import Recogniser
 from wordcue.backends.whisper.timing import Reading
 from wordcue.core.model import Transcript, Word
 from wordcue.formats.transcript_json import dumps
-from wordcue.pipeline import fitting
+from wordcue.pipeline import head_training
 from wordcue.pipeline.head_training.folder import cut_clips
 from wordcue.pipeline.transcriber import Transcriber
 from wordcue.timing.ctc import place
@@ -82,7 +82,7 @@ def test_too_little_to_learn_from_is_one_line(sample, tmp_path):
 
 
 def test_without_torch_the_install_command_is_given(tmp_path, monkeypatch):
-    monkeypatch.setattr(fitting, "find_spec", lambda _: None)
+    monkeypatch.setattr(head_training, "find_spec", lambda _: None)
     assert 'pip install ".[torch]"' in train_head(tmp_path).output
 
 
