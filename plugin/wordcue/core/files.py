@@ -27,22 +27,22 @@ def read_bytes(path: Path, limit_mb: int) -> bytes:
     return data
 
 
-def read_text(path: Path, limit_mb: int) -> str:
+def read_text(path: Path, limit_mb: int, encoding: str | None = None) -> str:
     """A text file in whatever encoding it was saved, with every line end as \\n."""
     import chardet
 
     data = read_bytes(path, limit_mb)
     sample = data.replace(b"\r", b"\n")  # chardet takes a bare CR as a sign of a Mac code page
     try:
-        text = data.decode(chardet.detect(sample, max_bytes=len(data) + 1)["encoding"] or "utf-8")
+        text = data.decode(encoding or chardet.detect(sample, max_bytes=len(data) + 1)["encoding"] or "utf-8")
     except (UnicodeDecodeError, LookupError) as error:
         raise WordcueError(f"{path}: not a text file. Save it as UTF-8 text.") from error
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_plain_text(path: Path, limit_mb: int) -> str:
+def read_plain_text(path: Path, limit_mb: int, encoding: str | None = None) -> str:
     """Text that someone typed or pasted, with nothing that would be shown but wasn't meant as words."""
-    return _NOT_TEXT.sub("", read_text(path, limit_mb))
+    return _NOT_TEXT.sub("", read_text(path, limit_mb, encoding))
 
 
 def make_folder(folder: Path, way_out: str, mode: int = 0o777) -> None:
@@ -76,10 +76,14 @@ def atomic_output(path: Path, *, force: bool) -> Iterator[Path]:
 
 
 def write_text(path: Path, text: str, *, force: bool, mode: int | None = None) -> None:
+    write_bytes(path, text.encode(), force=force, mode=mode)
+
+
+def write_bytes(path: Path, data: bytes, *, force: bool, mode: int | None = None) -> None:
     with atomic_output(path, force=force) as draft:
         if mode is not None:
             draft.chmod(mode)
-        draft.write_bytes(text.encode())
+        draft.write_bytes(data)
 
 
 def _check_replaceable(path: Path, force: bool) -> None:

@@ -35,6 +35,7 @@ class Word:
 class Speaker:
     id: str
     name: str | None = None
+    colour: str | None = None  # #RRGGBB, for all their words that have none of their own
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,30 +5,45 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wordcue.core.errors import UsageError
+from wordcue.core.notices import Notice
 from wordcue.formats import ass, avid, fcpxml, itt, plain_text, premiere, srt, transcript_json, ttml, vtt, word_table
 from wordcue.formats.document import Document
+from wordcue.formats.features import Feature, losses
 
 
 @dataclass(frozen=True, slots=True)
 class Format:
     suffix: str  # no two formats share one
-    write: Callable[[Document], str]
-    karaoke: bool = False  # can highlight words
+    write: Callable[[Document], bytes]
+    holds: Feature | None = None  # None: it is a transcript, of which nobody expects a cue's look
+    binary: bool = False
+
+    @property
+    def karaoke(self) -> bool:
+        return self.holds is not None and Feature.KARAOKE in self.holds
+
+    def losses(self, document: Document) -> tuple[Notice, ...]:
+        """What the document has and this format can't hold, to tell the user."""
+        return () if self.holds is None else losses(document, self.suffix, self.holds)
+
+
+def _utf8(write: Callable[[Document], str]) -> Callable[[Document], bytes]:
+    return lambda document: write(document).encode()
 
 
 FORMATS: dict[str, Format] = {
-    "srt": Format(".srt", srt.write, karaoke=True),
-    "vtt": Format(".vtt", vtt.write, karaoke=True),
-    "ass": Format(".ass", ass.write, karaoke=True),
-    "json": Format(".json", transcript_json.write),
-    "ttml": Format(".ttml", ttml.write, karaoke=True),
-    "itt": Format(".itt", itt.write),
-    "fcpxml": Format(".fcpxml", fcpxml.write),
-    "premiere": Format(".premiere.json", premiere.write),
-    "avid": Format(".avid.txt", avid.write),
-    "txt": Format(".txt", plain_text.write),
-    "csv": Format(".csv", word_table.write_csv),
-    "tsv": Format(".tsv", word_table.write_tsv),
+    "srt": Format(".srt", _utf8(srt.write), Feature.KARAOKE),
+    "vtt": Format(".vtt", _utf8(vtt.write), Feature.KARAOKE),
+    "ass": Format(".ass", _utf8(ass.write), Feature.KARAOKE),
+    "json": Format(".json", _utf8(transcript_json.write)),
+    "ttml": Format(".ttml", _utf8(ttml.write), Feature.KARAOKE),
+    "itt": Format(".itt", _utf8(itt.write)),
+    "fcpxml": Format(".fcpxml", _utf8(fcpxml.write)),
+    "premiere": Format(".premiere.json", _utf8(premiere.write)),
+    "avid": Format(".avid.txt", _utf8(avid.write)),
+    "txt": Format(".txt", _utf8(plain_text.write)),
+    "csv": Format(".csv", _utf8(word_table.write_csv)),
+    "tsv": Format(".tsv", _utf8(word_table.write_tsv)),
 }
 
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from wordcue.captions.style import Style
 from wordcue.core.model import Picture, Transcript
-from wordcue.core.track import Cue
+from wordcue.core.track import Cue, Track
 from wordcue.formats.timecode import Timeline, timeline_of
 
 # Where there is no video, captions are laid out for this one.
@@ -15,10 +15,14 @@ STAND_IN_PICTURE = Picture(1920, 1080, Fraction(24))
 @dataclass(frozen=True, slots=True)
 class Document:
     transcript: Transcript
-    cues: tuple[Cue, ...]
+    track: Track
     style: Style = field(default_factory=Style)
     karaoke: bool = False
     start_timecode: str | None = None  # a timecode, or "file" for the media's own
+
+    @property
+    def cues(self) -> tuple[Cue, ...]:
+        return self.track.cues
 
     @property
     def picture(self) -> Picture:
@@ -37,5 +41,5 @@ class Document:
     @property
     def language(self) -> str:
         """A language tag that is safe anywhere in a file."""
-        tag = (self.transcript.language or "").replace("_", "-")
+        tag = (self.track.language or self.transcript.language or "").replace("_", "-")
         return tag if tag.isascii() and tag.replace("-", "").isalnum() else "und"

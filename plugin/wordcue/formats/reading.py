@@ -15,7 +15,7 @@ from typing import NamedTuple
 from wordcue.core.errors import WordcueError
 from wordcue.core.files import read_text
 from wordcue.core.model import Word
-from wordcue.core.track import Cue
+from wordcue.core.track import Cue, Track
 from wordcue.formats.ass import EFFECT_NAME
 from wordcue.formats.escapes import restore
 from wordcue.timing.spreading import spread
@@ -70,16 +70,20 @@ class _Event:
 
 
 def read_cues(path: Path) -> tuple[Cue, ...]:
+    return read_track(path).cues
+
+
+def read_track(path: str | Path, *, encoding: str | None = None) -> Track:
     """The cues, with each word's time spread over its cue. A file with a cue that can't be read is refused."""
-    file = read_caption_file(path)
+    file = read_caption_file(Path(path), encoding=encoding)
     if flaw := next((flaw for flaw in file.flaws if flaw.loses_text), None):
         raise WordcueError(f"{path}, line {flaw.line}: {flaw.message}. Correct that line.")
-    return file.cues
+    return Track(file.cues)
 
 
-def read_caption_file(path: Path) -> CaptionFile:
+def read_caption_file(path: Path, *, encoding: str | None = None) -> CaptionFile:
     """All that can be read, and what could not. The content tells the format, whatever the name."""
-    text = read_text(path, LIMIT_MB).lstrip("\ufeff").replace("\0", "\ufffd")
+    text = read_text(path, LIMIT_MB, encoding).lstrip("\ufeff").replace("\0", "\ufffd")
     lines = text.split("\n")
     flaws: list[Flaw] = []
     if _VTT_SIGNATURE.match(text):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from wordcue.core.files import write_text
 from wordcue.core.model import Transcript
 from wordcue.core.progress import Progress
-from wordcue.core.track import Cue
+from wordcue.core.track import Cue, Track
 from wordcue.formats import format_named, format_of
 from wordcue.formats.document import Document
 
@@ -26,7 +26,7 @@ class Captions:
 
     def text(self, format: str = "srt", *, karaoke: bool | None = None, start_timecode: str | None = None) -> str:
         """`start_timecode` is where the timeline starts: a timecode, or "file" for the media's own."""
-        return format_named(format).write(self._document(karaoke, start_timecode))
+        return format_named(format).write(self._document(karaoke, start_timecode)).decode()
 
     def save(
         self,
@@ -67,4 +67,4 @@ class Captions:
 
     def _document(self, karaoke: bool | None, start_timecode: str | None = None) -> Document:
         karaoke = self.preset.karaoke if karaoke is None else karaoke
-        return Document(self.transcript, self.cues, self.preset.style, karaoke, start_timecode)
+        return Document(self.transcript, Track(self.cues), self.preset.style, karaoke, start_timecode)

@@ -50,10 +50,10 @@ def embed(document: Document, media: Path, output: Path, *, force: bool = False)
         document = replace(document, karaoke=False)
     format = KARAOKE_FORMATS[muxer] if document.karaoke else format
     transcript = replace(document.transcript, picture=probe(Source(media)).picture)
-    text = FORMATS[format].write(replace(document, transcript=transcript, start_timecode=None))
+    data = FORMATS[format].write(replace(document, transcript=transcript, start_timecode=None))
     with tempfile.TemporaryDirectory(prefix="wordcue-") as name, atomic_output(output, force=force) as draft:
         track = Path(name) / f"captions{FORMATS[format].suffix}"
-        track.write_bytes(text.encode())
+        track.write_bytes(data)
         with open_media(Source(media)) as container:
             source = system_ffmpeg.media_input(media, container)
             covers = [stream for stream in container.streams.video if _is_cover(stream) and muxer == "matroska"]

@@ -9,7 +9,7 @@ import ffmpeg
 from wordcue.captions.style import Style
 from wordcue.core.errors import WordcueError
 from wordcue.core.model import Transcript, Word
-from wordcue.core.track import Cue
+from wordcue.core.track import Cue, Track
 from wordcue.formats import ass
 from wordcue.formats.document import Document
 from wordcue.video.system_ffmpeg import run
@@ -24,7 +24,7 @@ def check_fonts(program: str, document: Document, media: Path, folder: Path) -> 
     """Notices of what will look wrong. Captions that would be mostly empty boxes are refused."""
     text = "".join(word.text for cue in document.cues for word in cue.words)
     words = tuple(Word(character, 0, 1000) for character in sorted(set(text)))
-    specimen = Document(Transcript(words), (Cue(0, 1000, (words,)),), replace(document.style, size_percent=1))
+    specimen = Document(Transcript(words), Track((Cue(0, 1000, (words,)),)), replace(document.style, size_percent=1))
     (folder / "specimen.ass").write_bytes(ass.write(specimen).encode())
     frame = ffmpeg.input("color=size=64x36:duration=0.04", f="lavfi").filter("ass", "specimen.ass")
     log = run(program, frame.output("-", f="null").get_args(), folder, f"{media}: the captions can't be drawn")
