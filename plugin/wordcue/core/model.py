@@ -35,7 +35,6 @@ class Word:
 class Speaker:
     id: str
     name: str | None = None
-    colour: str | None = None  # #RRGGBB, for all their words that have none of their own
 
 
 @dataclass(frozen=True, slots=True)

@@ -74,7 +74,7 @@ class Track:
 
     cues: tuple[Cue, ...]
     language: str | None = None
-    speakers: tuple[Speaker, ...] = ()  # those to show: by name, by colour or both
+    speakers: tuple[Speaker, ...] = ()  # only where they are to be named
     word_times: bool = False  # its file gave a time for each word, to be written again where a format can
     native: Native | None = None
 
@@ -86,8 +86,3 @@ def carry(time_ms: int, old: Span, new: Span) -> int:
     if time_ms >= old[1]:
         return max(new[1] + time_ms - old[1], 0)
     return max(new[0] + (time_ms - old[0]) * (new[1] - new[0]) // (old[1] - old[0]), 0)
-
-
-def speaker_label(name: str) -> str:
-    """What formats with no means of their own put before a speaker's first word. A space follows it."""
-    return f"{name}:"

@@ -31,11 +31,10 @@ SIDES = Feature.POSITIONS | Feature.ALIGNMENT
 
 def losses(document: Document, suffix: str, holds: Feature) -> tuple[Notice, ...]:
     track, format = document.track, suffix.split(".")[1]
-    named = {speaker.id for speaker in track.speakers if speaker.name}
-    coloured = {speaker.id for speaker in track.speakers if speaker.colour}
+    named = {speaker.id for speaker in track.speakers}
     lost: dict[str, list[Span]] = defaultdict(list)
     for cue in track.cues:
-        names = [_name(each) for each in dict.fromkeys(_features(cue, named, coloured)) if each not in holds]
+        names = [_name(each) for each in dict.fromkeys(_features(cue, named)) if each not in holds]
         if cue.native and cue.native.format != format:
             names += cue.native.features
         for name in names:
@@ -55,12 +54,10 @@ def _name(feature: Feature) -> str:
     return str(feature.name).lower().replace("_", " ")
 
 
-def _features(cue: Cue, named: set[str], coloured: set[str]) -> Iterator[Feature]:
+def _features(cue: Cue, named: set[str]) -> Iterator[Feature]:
     for word in cue.words:
         if word.speaker in named:
             yield Feature.SPEAKERS
-        if word.speaker in coloured:
-            yield Feature.COLOURS
         for style in (run.style for run in word.runs):
             used = (style.italic, style.bold, style.underline, style.strikeout, style.colour)
             kinds = (Feature.ITALICS, Feature.BOLD, Feature.UNDERLINING, Feature.STRIKEOUT, Feature.COLOURS)
