@@ -22,9 +22,9 @@ from training.boundary.augmenting import mix
 from training.boundary.corpus import read
 from wordcue import Source
 from wordcue.backends.parakeet import DEFAULT_MODEL
+from wordcue.backends.parakeet.config import MAX_WINDOW_MS
 from wordcue.backends.parakeet.decoding import decode, spell
 from wordcue.backends.parakeet.network import OnnxNetwork
-from wordcue.backends.parakeet.shape import MAX_WINDOW_MS
 from wordcue.inference.audio import SAMPLE_RATE_HZ, SAMPLES_PER_MS
 from wordcue.media.audio import read_audio
 from wordcue.media.level import even_out
@@ -79,7 +79,7 @@ def clips_of(name: str, speech: Path, out: Path) -> Clips:
 
 def timed_words(network: OnnxNetwork, media: Path, cost_s: Counter) -> dict[str, list[dict]]:
     """The words as each method times them. Processor time is added to `cost_s`."""
-    heads = {"audio head": load_refiner(), "encoder head": load_refiner(network.shape.fingerprint)}
+    heads = {"audio head": load_refiner(), "encoder head": load_refiner(network.config.fingerprint)}
     found = defaultdict(list)
     for window in speech_windows(even_out(read_audio(Source(media))), MAX_WINDOW_MS):
         audio, started_s = window.audio, time.process_time()

@@ -39,7 +39,7 @@ class KeptEncoder(OnnxNetwork):
 
     def __init__(self, model: str, work: Path) -> None:
         super().__init__(model)
-        self.folder = work / f"whisper-{self.shape.fingerprint}"
+        self.folder = work / f"whisper-{self.config.fingerprint}"
         self.folder.mkdir(parents=True, exist_ok=True)
 
     def encode(self, mel: Floats) -> OnnxEncoded:
@@ -81,7 +81,7 @@ def make_head(
     network = KeptEncoder(model, work)
     examples = encoded(network, [*endings, *english])
     unseen = {clip.words for clip in (*english, *endings) if clip.name in held_out}
-    head = fit_head([each for each in examples if each.words not in unseen], LATIN, model, network.shape)
+    head = fit_head([each for each in examples if each.words not in unseen], LATIN, model, network.config)
     shift_ms = np.array([head.calibration.start_ms, head.calibration.end_ms])
     errors = np.concatenate([errors_ms(head, each) + shift_ms for each in examples if each.words in unseen])
     log.info("%s: %.1f ms from the labels of held-out speakers; %s", model, np.abs(errors).mean(), head.calibration)

@@ -6,7 +6,7 @@ import pytest
 
 from wordcue import Source
 from wordcue.backends import Setup, load_backend
-from wordcue.backends.kyutai.tokens import Token, spell, text_tokens
+from wordcue.backends.kyutai.tokens import StreamToken, spell, text_tokens
 from wordcue.core.errors import MissingExtraError
 from wordcue.media.audio import read_audio
 from wordcue.timing.boundaries import load_refiner
@@ -80,7 +80,7 @@ def test_word_ends_come_from_the_audio(shared):
     rows = [line.split("\t") for line in clip.with_suffix(".words.tsv").read_text().splitlines()]
     rows = [(1000 * float(start), 1000 * float(end), text) for start, end, text in rows if float(end) < 20]
     pieces = Pieces({number: f"▁{text}" for number, (_, _, text) in enumerate(rows, 10)})
-    tokens = [Token(number, round(start_ms / 80) * 80) for number, (start_ms, _, _) in enumerate(rows, 10)]
+    tokens = [StreamToken(number, round(start_ms / 80) * 80) for number, (start_ms, _, _) in enumerate(rows, 10)]
     audio = np.concatenate(list(read_audio(Source(clip.with_suffix(".flac")))))[: 20 * 16_000]
 
     words = load_refiner().refine(audio, spell(tokens, pieces))

@@ -14,7 +14,7 @@ from wordcue.backends import Hints, Setup, load_backend
 from wordcue.backends.parakeet.decoding import decode
 from wordcue.backends.parakeet.features import log_mel
 from wordcue.backends.whisper import features
-from wordcue.backends.whisper.decoding import Listening
+from wordcue.backends.whisper.decoding import EncoderPass
 from wordcue.core.errors import WordcueError
 from wordcue.inference import devices
 from wordcue.inference.devices import DeviceError
@@ -71,7 +71,7 @@ def test_parakeet_in_many_threads_gives_the_tokens_of_generate(tiny_parakeet, cl
     model, network = tiny_parakeet
     with ThreadPoolExecutor(len(clips)) as pool:
         results = list(pool.map(lambda clip: decode(network, network.encode(clip).frames), clips))
-    blank, pieces = network.shape.blank, network.shape.pieces
+    blank, pieces = network.config.blank, network.config.pieces
     for clip, tokens in zip(clips, results, strict=True):
         mel = torch.tensor(log_mel(clip, 128)[None])
         theirs = model.generate(input_features=mel, decoder_start_token_id=blank, max_new_tokens=1000).sequences[0]
@@ -82,7 +82,7 @@ def test_parakeet_in_many_threads_gives_the_tokens_of_generate(tiny_parakeet, cl
 def test_a_batch_of_decoder_steps_equals_each_alone(tiny_parakeet):
     _, network = tiny_parakeet
     rng = np.random.default_rng(0)
-    calls = [(token, rng.normal(size=network.shape.state_shape).astype(np.float32)) for token in (1, 9, 20)]
+    calls = [(token, rng.normal(size=network.config.state_shape).astype(np.float32)) for token in (1, 9, 20)]
     frames = rng.normal(size=(3, 32)).astype(np.float32)
     predicted = network._predict_all(calls)
     joined = network._join_all([(frame, prediction) for frame, (prediction, _) in zip(frames, predicted, strict=True)])
@@ -127,7 +127,7 @@ def test_a_checkpoint_of_the_wrong_kind_is_one_line(tmp_path):
 def test_whisper_in_many_threads_gives_the_tokens_of_generate(tiny_whisper, speech):
     clips, vocabulary = [speech[:80_000], speech[80_000:]], tiny_whisper.vocabulary
     with ThreadPoolExecutor(2) as pool:
-        drafts = list(pool.map(lambda clip: Listening(tiny_whisper, clip).decode(vocabulary.prompt("en")), clips))
+        drafts = list(pool.map(lambda clip: EncoderPass(tiny_whisper, clip).decode(vocabulary.prompt("en")), clips))
     model = transformers.WhisperForConditionalGeneration.from_pretrained(TINY_WHISPER)
     for clip, draft in zip(clips, drafts, strict=True):
         theirs = model.generate(torch.tensor(features.log_mel(clip, 80).T[None]), language="en")[0].tolist()
@@ -155,7 +155,7 @@ def test_whisper_windows_at_different_points_share_a_step(tiny_whisper, speech):
                 encoder_outputs=[torch.tensor(window.features[None])], decoder_input_ids=fed, output_attentions=True
             )
             attention = [
-                truth.cross_attentions[layer][0, head, -1] for layer, head in tiny_whisper.shape.alignment_heads
+                truth.cross_attentions[layer][0, head, -1] for layer, head in tiny_whisper.config.alignment_heads
             ]
             np.testing.assert_allclose(step.logits[0], truth.logits[0, -1], atol=2e-3)
             np.testing.assert_allclose(step.attention[0], torch.stack(attention), atol=1e-4)
@@ -189,7 +189,7 @@ def test_half_precision_gives_the_same_words(tmp_path, tiny_whisper, speech, mon
     assert 0 < np.abs(frames - full.encode(clip).frames).mean() < 0.02 * np.abs(frames).mean()
     assert decode(half, frames)
     networks = (whisper.TorchNetwork(TINY_WHISPER, "cpu"), tiny_whisper)
-    halved, whole = (Listening(network, clip, 10_000).decode(prompt).tokens for network in networks)
+    halved, whole = (EncoderPass(network, clip, 10_000).decode(prompt).tokens for network in networks)
     assert halved == whole != []
 
 

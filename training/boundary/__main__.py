@@ -20,7 +20,7 @@ from training.boundary.network import EncoderReader, Head
 from training.boundary.rough_times import as_recognised, from_anywhere
 from training.boundary.stages import Stages
 from wordcue.backends.parakeet import DEFAULT_MODEL
-from wordcue.backends.parakeet.shape import TAPPED_LAYERS
+from wordcue.backends.parakeet.config import TAPPED_LAYERS
 from wordcue.timing.boundaries import AUDIO_HEAD, HEADS_FOLDER
 
 AUDIO_COPIES, AUDIO_STEPS, AUDIO_RATE = 8, 3000, 5e-3

@@ -7,8 +7,8 @@ import numpy as np
 import onnx
 from numpy.typing import NDArray
 
+from wordcue.backends.parakeet.config import FRAME_MS, TAPPED_LAYERS
 from wordcue.backends.parakeet.network import RECIPE, OnnxNetwork
-from wordcue.backends.parakeet.shape import FRAME_MS, TAPPED_LAYERS
 from wordcue.core.progress import ignore_progress
 from wordcue.inference.audio import Audio
 from wordcue.inference.runtime import EncoderSession

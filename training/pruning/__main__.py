@@ -19,9 +19,9 @@ import numpy as np
 from wordcue import Source
 from wordcue.backends import Audio
 from wordcue.backends.parakeet import DEFAULT_MODEL, idle_neurons
+from wordcue.backends.parakeet.config import MAX_WINDOW_MS
 from wordcue.backends.parakeet.export import Encoder, fingerprint
 from wordcue.backends.parakeet.network import OnnxNetwork
-from wordcue.backends.parakeet.shape import MAX_WINDOW_MS
 from wordcue.core.progress import ignore_progress
 from wordcue.inference.checkpoint import Checkpoint
 from wordcue.inference.download import download

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from wordcue.core.model import Word
 from wordcue.core.progress import Progress
@@ -38,8 +38,8 @@ class Heard:
     """The words of one window: in order, never overlapping or empty, timed from its first sample."""
 
     words: tuple[Word, ...]
-    language: str | None = None  # if the backend can tell
-    backend: str | None = None  # set by a backend that hands windows on to others
+    language: str | None = None  # if the backend can tell; a word in another has its own `language`
+    backends: tuple[str, ...] = ()  # those that wrote the words, if this one hands windows on to others
     notices: tuple[str, ...] = ()  # for the user, who is told each once
 
 
@@ -63,3 +63,16 @@ class Backend(Protocol):
 
     def recognise(self, audio: Audio, hints: Hints) -> Heard:
         """The same audio and hints must always give the same words."""
+
+
+@runtime_checkable
+class Router(Protocol):
+    """What a backend also offers if it hands windows on to others."""
+
+    def delegate(self, hints: Hints) -> Backend:
+        """The one that hears most of such a job, and so decides the windows' length and how many run at once."""
+
+
+def delegate(backend: Backend, hints: Hints) -> Backend:
+    """The backend whose window sizes such a job should have."""
+    return backend.delegate(hints) if isinstance(backend, Router) else backend

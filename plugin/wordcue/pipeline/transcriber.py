@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from wordcue.backends import SAMPLES_PER_MS, Audio, Backend, Hints, Setup, load_backend
 from wordcue.backends.glossary import read_glossary
+from wordcue.backends.protocol import delegate
 from wordcue.core.errors import UsageError
 from wordcue.core.model import Transcript, Word
 from wordcue.core.notices import Notice
@@ -118,7 +119,7 @@ class Transcriber:
         info = probe(source)
         chosen = choose_track(source, info.tracks, track)
         backend = self._load(hints, on_progress)
-        sizes = _main_backend(backend, hints)
+        sizes = delegate(backend, hints)
         pool = self._pools.setdefault(sizes.parallel_windows, ThreadPoolExecutor(sizes.parallel_windows, "wordcue"))
         survey = Survey(backend, source, track, info.duration_ms, ignore_progress)
         hints = replace(hints, main_language=survey.second_opinion(hints))
@@ -168,12 +169,6 @@ class Transcriber:
         setup = self._setup
         options = sorted((name, model_identity(value)) for name, value in setup.options.items())
         return self._name, setup.model and model_identity(setup.model), setup.device, options
-
-
-def _main_backend(backend: Backend, hints: Hints) -> Backend:
-    from wordcue.backends.auto import AutoBackend
-
-    return backend.main_backend(hints) if isinstance(backend, AutoBackend) else backend
 
 
 def _read_script(path: str | Path | None, keep_lines: bool, translate: bool) -> "Script | None":

@@ -24,10 +24,10 @@ class Journal:
         with suppress(OSError):
             for line in path.read_bytes().splitlines():
                 with suppress(ValueError):  # cut off by the kill
-                    key, (words, unheard_ms, language, backend, notices) = json.loads(line)
+                    key, (words, unheard_ms, language, backends, notices) = json.loads(line)
                     spans = tuple((start_ms, end_ms) for start_ms, end_ms in unheard_ms)
                     self._passages[key] = Passage(
-                        tuple(Word(*w) for w in words), spans, language, backend, tuple(notices)
+                        tuple(Word(*w) for w in words), spans, language, tuple(backends), tuple(notices)
                     )
 
     def hear(self, window: Window) -> Passage:

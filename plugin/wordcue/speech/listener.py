@@ -69,10 +69,11 @@ class Stitcher:
         self._unheard_ms += [(a, b) for a, b in passage.unheard_ms if taken_ms <= (a + b) // 2 < window.hand_over_ms]
         self._notices |= dict.fromkeys(passage.notices)
         spoken_ms = sum(word.end_ms - word.start_ms for word in words)
-        if spoken_ms and passage.language:
-            self._languages[passage.language] += spoken_ms
-        if spoken_ms and passage.backend:
-            self._backends.update(dict.fromkeys(passage.backend.split(" and "), spoken_ms))
+        for word in words:
+            if language := word.language or passage.language:
+                self._languages[language] += word.end_ms - word.start_ms
+        if spoken_ms:
+            self._backends.update(dict.fromkeys(passage.backends, spoken_ms))
         return tuple(words)
 
     def transcript(self, duration_ms: int) -> Transcript:
@@ -80,9 +81,11 @@ class Stitcher:
         if self._unheard_ms:
             message = f"There is a voice but no words at {list_spans(self._unheard_ms)}. Check it by ear."
             notices.append(Notice(message, "unheard", self._unheard_ms))
+        language = next((language for language, _ in self._languages.most_common()), None)
+        words = [replace(word, language=None) if word.language == language else word for word in self._words]
         return Transcript(
-            tuple(in_order(self._words, duration_ms)),
-            language=next((language for language, _ in self._languages.most_common()), None),
+            tuple(in_order(words, duration_ms)),
+            language=language,
             duration_ms=duration_ms,
             backend=" and ".join(name for name, _ in self._backends.most_common()) or None,
             notices=tuple(notices),

@@ -46,7 +46,7 @@ class Passage:
     words: tuple[Word, ...]
     unheard_ms: tuple[tuple[int, int], ...]
     language: str | None
-    backend: str | None
+    backends: tuple[str, ...]
     notices: tuple[str, ...]
 
 
@@ -57,7 +57,7 @@ def hear(backend: Backend, window: Window, hints: Hints) -> Passage:
     words = list(heard.words)
     if _is_guess(window, words):
         is_voice = (window.voice > SURELY_VOICED).sum() * FRAME_MS >= LEAST_SURE_MS
-        return Passage((), (window.span_in_media(0, length_ms),) if is_voice else (), None, None, heard.notices)
+        return Passage((), (window.span_in_media(0, length_ms),) if is_voice else (), None, (), heard.notices)
     hints = replace(hints, language=hints.language or heard.language)  # a scrap of speech can't tell its own
     # A translation has no word for each sound.
     for before_ms, after_ms, trim_ms, parts in () if hints.translate else FRAMINGS:
@@ -74,7 +74,7 @@ def hear(backend: Backend, window: Window, hints: Hints) -> Passage:
                 words = _splice(words, found)
     words = in_order(words, length_ms)
     unheard_ms = tuple(window.span_in_media(*span) for span in skipped(window, words, REPORTED_MS))
-    return Passage(tuple(window.place(words)), unheard_ms, heard.language, heard.backend, heard.notices)
+    return Passage(tuple(window.place(words)), unheard_ms, heard.language, heard.backends, heard.notices)
 
 
 def _cut_up(window: Window, start_ms: int, end_ms: int, parts: int) -> list[tuple[int, int]]:

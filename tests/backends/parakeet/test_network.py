@@ -39,7 +39,7 @@ def test_the_graphs_compute_what_transformers_does(tmp_path, biases):
     for seconds in (0.05, 2.57, 30):
         assert encoder_error(model, network, seconds) < 0.08
 
-    state, tokens = None, [network.shape.blank, 3, 17]
+    state, tokens = None, [network.config.blank, 3, 17]
     for token in tokens:
         prediction, state = network.predict(token, state)
     expected = model.decoder(torch.tensor([tokens]))[0, -1]

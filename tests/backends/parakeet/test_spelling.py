@@ -1,8 +1,8 @@
-from wordcue.backends.parakeet.decoding import Token, spell
+from wordcue.backends.parakeet.decoding import Emission, spell
 
 
 def spelled(*pieces):
-    tokens = [Token(piece, 2 * number, 2, 0.5 if piece == "ing" else 0.9) for number, piece in enumerate(pieces)]
+    tokens = [Emission(piece, 2 * number, 2, 0.5 if piece == "ing" else 0.9) for number, piece in enumerate(pieces)]
     return [(word.text, word.start_ms, word.end_ms, word.confidence) for word in spell(tokens)]
 
 

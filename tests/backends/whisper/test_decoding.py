@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from tests.backends.whisper.text import tokens_of
 from wordcue.backends import Hints
-from wordcue.backends.whisper.decoding import Listening, loop_start
+from wordcue.backends.whisper.decoding import EncoderPass, loop_start
 from wordcue.backends.whisper.network import Step
 from wordcue.backends.whisper.recogniser import Recogniser
 from wordcue.core.model import join_words
@@ -24,12 +24,12 @@ class Scripted:
     parallel_windows = 1
 
     def __init__(self, real, *passes, sureness=30.0, no_speech=False):
-        self.shape, self.vocabulary = real.shape, real.vocabulary
+        self.config, self.vocabulary = real.config, real.vocabulary
         self.passes = [tokens_of(real, each) if isinstance(each, str) else each for each in passes]
         self.sureness, self.no_speech = sureness, no_speech
 
     def encode(self, mel):
-        self.said, self.features = self.passes.pop(0), np.zeros((1500, self.shape.width), np.float32)
+        self.said, self.features = self.passes.pop(0), np.zeros((1500, self.config.width), np.float32)
         return self
 
     def step(self, tokens, position):
@@ -93,7 +93,9 @@ def test_doubtful_text_is_dropped_over_no_speech_and_a_mere_guess_anywhere(tiny,
 
 def test_control_tokens_are_never_written(tiny):
     vocabulary = tiny.vocabulary
-    draft = Listening(Scripted(tiny, [vocabulary.start, vocabulary.first_time]), NOISE).decode(vocabulary.prompt("en"))
+    draft = EncoderPass(Scripted(tiny, [vocabulary.start, vocabulary.first_time]), NOISE).decode(
+        vocabulary.prompt("en")
+    )
     assert draft.tokens
     assert max(draft.tokens) < vocabulary.end
 

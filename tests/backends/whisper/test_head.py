@@ -8,7 +8,7 @@ from wordcue.backends import Setup
 from wordcue.backends.whisper import WhisperBackend, head_files
 from wordcue.backends.whisper.head import Alphabet
 from wordcue.backends.whisper.head_files import SHIPPED_FOLDER, read_head, write_head
-from wordcue.backends.whisper.timing import MISFIT_NOTICE, Reading, sharpen
+from wordcue.backends.whisper.timing import MISFIT_NOTICE, HeadScores, sharpen
 from wordcue.core.errors import UsageError, WordcueError
 from wordcue.core.model import Word
 from wordcue.timing.boundaries import Refiner
@@ -35,8 +35,8 @@ def test_the_published_format_is_aligned_and_calibrated_and_then_refined(publish
     calibrated = []
     monkeypatch.setattr(Refiner, "refine", lambda _, audio, words: calibrated.extend(words) or ("refined",))
     frames = "0" * 10 + "20304" + "0" * 10 + "1" + "0" * 9 + "302" + "0" * 12
-    reading = Reading(read_head(*published), features_of(frames))
-    heard = sharpen([Word("कमल,", 0, 500), Word("मक", 500, 1000)], np.zeros(16_000, np.float32), reading)
+    scores = HeadScores(read_head(*published), features_of(frames))
+    heard = sharpen([Word("कमल,", 0, 500), Word("मक", 500, 1000)], np.zeros(16_000, np.float32), scores)
     # Starts are 38.9 ms before the first letter's frame, and ends 103 ms after the start of the last one's.
     assert [(word.start_ms, word.end_ms) for word in calibrated] == [(161, 383), (661, 843)]
     assert (heard.words, heard.notices) == (("refined",), ())
@@ -44,7 +44,7 @@ def test_the_published_format_is_aligned_and_calibrated_and_then_refined(publish
 
 def test_a_head_that_hears_other_letters_is_passed_over_with_a_notice(published, speech):
     words = [Word("कल", 500 * index, 500 * index + 500) for index in range(12)]
-    heard = sharpen(words, speech[:96_000], Reading(read_head(*published), features_of("3" * 300)))
+    heard = sharpen(words, speech[:96_000], HeadScores(read_head(*published), features_of("3" * 300)))
     assert heard.words == sharpen(words, speech[:96_000], None).words
     assert heard.notices == (MISFIT_NOTICE,)
 

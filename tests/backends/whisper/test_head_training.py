@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from wordcue.backends import Hints, Setup
 from wordcue.backends.whisper import WhisperBackend
-from wordcue.backends.whisper.decoding import Listening
+from wordcue.backends.whisper.decoding import EncoderPass
 from wordcue.backends.whisper.head_files import read_head
 from wordcue.backends.whisper.recogniser import Recogniser
-from wordcue.backends.whisper.timing import Reading
+from wordcue.backends.whisper.timing import HeadScores
 from wordcue.core.model import Transcript, Word
 from wordcue.formats.transcript_json import dumps
 from wordcue.pipeline import head_training
@@ -38,8 +38,8 @@ def distance_ms(words, truth):
 def timed_by_new_head(folder, tiny, speech, truth):
     """By the head alone, with no rough times to lean on."""
     head = read_head(folder / "head.safetensors")
-    assert (head.model, head.fingerprint) == (TINY, tiny.shape.fingerprint)
-    spans_ms = Reading(head, Listening(tiny, speech).features).spans_ms(truth)
+    assert (head.model, head.fingerprint) == (TINY, tiny.config.fingerprint)
+    spans_ms = HeadScores(head, EncoderPass(tiny, speech).features).spans_ms(truth)
     return place(truth, spans_ms, head.calibration, len(speech) // 16)
 
 

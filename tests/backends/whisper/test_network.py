@@ -8,9 +8,9 @@ import pytest
 from safetensors.numpy import load_file
 
 from tests.backends.whisper.text import tokens_of
+from wordcue.backends.whisper.config import config_of
 from wordcue.backends.whisper.features import log_mel
 from wordcue.backends.whisper.onnx_network import OnnxNetwork
-from wordcue.backends.whisper.shape import shape_of
 from wordcue.backends.whisper.tokens import Vocabulary
 from wordcue.core.errors import WordcueError
 from wordcue.inference.checkpoint import Checkpoint
@@ -29,7 +29,9 @@ def test_every_stage_matches_transformers(tiny, tiny_folder, speech):
     mel = log_mel(speech, 80)
     with torch.no_grad():
         truth = model(torch.tensor(mel.T[None]), decoder_input_ids=torch.tensor([tokens]), output_attentions=True)
-    attention = np.stack([truth.cross_attentions[layer][0, head] for layer, head in tiny.shape.alignment_heads], axis=1)
+    attention = np.stack(
+        [truth.cross_attentions[layer][0, head] for layer, head in tiny.config.alignment_heads], axis=1
+    )
 
     encoded = tiny.encode(mel)
     encoded.step([*tokens[:4], 100, 200], 0)  # to be forgotten
@@ -67,7 +69,7 @@ def test_an_old_fine_tune_loads_from_torch_shards_without_tokenizer_json(
         torch.save(dict(weights[shard::2]), tmp_path / f"pytorch_model-0000{shard + 1}-of-00002.bin")
 
     tuned = OnnxNetwork(str(tmp_path))
-    assert (tuned.shape.language, tuned.shape.fingerprint) == ("hi", tiny.shape.fingerprint)
+    assert (tuned.config.language, tuned.config.fingerprint) == ("hi", tiny.config.fingerprint)
     assert tokens_of(tuned, f"{TEXT} नमस्ते") == tokens_of(tiny, f"{TEXT} नमस्ते")
     assert tuned.vocabulary.prompt("hi") == tiny.vocabulary.prompt("hi")
     mel = log_mel(speech[:32_000], 80, 2000)
@@ -91,4 +93,4 @@ def test_a_fine_tunes_language_is_its_default(tiny_folder, tmp_path, generation,
     for name in ("config.json", "model.safetensors"):
         (tmp_path / name).symlink_to(tiny_folder / name)
     (tmp_path / "generation_config.json").write_text(json.dumps(generation))
-    assert shape_of(Checkpoint(tmp_path), Vocabulary(tiny_folder)).language == language
+    assert config_of(Checkpoint(tmp_path), Vocabulary(tiny_folder)).language == language

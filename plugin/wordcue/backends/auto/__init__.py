@@ -25,7 +25,7 @@ class AutoBackend:
 
     max_window_ms = ParakeetBackend.max_window_ms
     min_window_ms = ParakeetBackend.min_window_ms
-    parallel_windows = 1  # `main_backend` has the figures for a job
+    parallel_windows = 1  # `delegate` has the figures for a job
 
     def __init__(self, setup: Setup) -> None:
         self._setup = replace(setup, model=None) if setup.model == DEFAULT_MODEL else setup
@@ -35,19 +35,19 @@ class AutoBackend:
         self._whisper_turns: dict[Backend, threading.Semaphore] = {}
         self._lock = threading.Lock()
 
-    def main_backend(self, hints: Hints) -> Backend:
+    def delegate(self, hints: Hints) -> Backend:
         """The one that hears every window of such a job, and so decides their length and how many run at once."""
         return self._backend(self._name_for(hints) or "parakeet")
 
     def check(self, hints: Hints) -> None:
-        self.main_backend(hints).check(hints)
+        self.delegate(hints).check(hints)
         if not self._name_for(hints):
             self._screener.fetch()
 
     def recognise(self, audio: Audio, hints: Hints) -> Heard:
         whole = Stretch(0, len(audio) // SAMPLES_PER_MS)
         if name := self._name_for(hints):
-            return replace(self._backend(name).recognise(audio, hints), backend=name)
+            return replace(self._backend(name).recognise(audio, hints), backends=(name,))
         parakeet = cast(ParakeetBackend, self._backend("parakeet"))
         draft = parakeet.draft(audio, hints)
         verdict = Screening(audio, in_order(draft.words, whole.end_ms), self._screener).verdict(hints.main_language)
@@ -59,7 +59,7 @@ class AutoBackend:
                 self._hear("parakeet", audio, [each], replace(hints, language=code)) for each, code in verdict.misheard
             ]
         else:
-            return replace(parakeet.finish(draft, hints), language=verdict.language, backend="parakeet")
+            return replace(parakeet.finish(draft, hints), language=verdict.language, backends=("parakeet",))
         # Another language beside its own throws Parakeet off, so it hears the rest anew.
         rest = rest_of(stretches, whole.end_ms)
         parts += [self._hear("parakeet", audio, [each], replace(hints, language=verdict.language)) for each in rest]
@@ -87,7 +87,7 @@ class AutoBackend:
         return heard
 
     def _hear(self, name: str, audio: Audio, stretches: Sequence[Stretch], hints: Hints) -> Heard:
-        return replace(hear_stretches(self._backend(name), audio, stretches, hints), backend=name)
+        return replace(hear_stretches(self._backend(name), audio, stretches, hints), backends=(name,))
 
     def _name_for(self, hints: Hints) -> str | None:
         """None when each window must decide."""

@@ -38,6 +38,6 @@ def join(parts: Sequence[Heard], length_ms: int) -> Heard:
     return Heard(
         tuple(in_order(words, length_ms)),
         next((language for language, _ in spoken_ms.most_common() if language), None),
-        " and ".join(sorted({part.backend for part in parts if part.backend and part.words})) or None,
+        tuple(sorted({name for part in parts if part.words for name in part.backends})),
         tuple(notice for part in parts for notice in part.notices),
     )

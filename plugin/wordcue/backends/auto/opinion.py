@@ -62,7 +62,7 @@ class Screener:
         prepared(SCREENING_MODEL, RECIPE, self._on_progress)
 
     def __call__(self, audio: Audio) -> Opinion:
-        from wordcue.backends.whisper.decoding import Listening
+        from wordcue.backends.whisper.decoding import EncoderPass
         from wordcue.backends.whisper.onnx_network import OnnxNetwork
 
         with self._lock:
@@ -70,4 +70,4 @@ class Screener:
         excess = max(len(audio) - LONGEST_SAMPLE_MS * SAMPLES_PER_MS, 0)
         middle = audio[excess // 2 :][: len(audio) - excess]
         padded_ms = max(len(middle) // SAMPLES_PER_MS + PADDING_MS, LEAST_PADDED_MS)
-        return Opinion(Listening(self._network, middle, padded_ms).languages())
+        return Opinion(EncoderPass(self._network, middle, padded_ms).languages())

@@ -8,7 +8,7 @@ import numpy as np
 
 from wordcue.backends.auto.doubt import PAUSE_EDGE_MS, Piece, Stretch, doubt_of, most_doubtful, pieces_of, rest_of
 from wordcue.backends.auto.opinion import LONGEST_SAMPLE_MS, Opinion
-from wordcue.backends.parakeet.text_language import LANGUAGES, Reading, read_language
+from wordcue.backends.parakeet.text_language import LANGUAGES, TextEvidence, read_language
 from wordcue.core.model import Word
 from wordcue.inference.audio import SAMPLES_PER_MS, Audio, Floats
 from wordcue.inference.vad import FRAME_MS, VOICED, voice_probabilities
@@ -63,7 +63,7 @@ class Screening:
                 misheard.append((stretch, opinion.native))
         return Verdict(language, misheard=misheard)
 
-    def _judge_whole(self, trusted: Reading, main_language: MainLanguage) -> Verdict:
+    def _judge_whole(self, trusted: TextEvidence, main_language: MainLanguage) -> Verdict:
         """The trusted words don't settle the language."""
         reading = read_language(self._words)
         longest = max(self._doubtful, key=lambda stretch: stretch.length_ms, default=self._whole)
@@ -91,7 +91,7 @@ class Screening:
         return self._settle(judged, reading, None if is_settled else main_language, opinion)
 
     def _settle(
-        self, judged: Stretch, reading: Reading, main_language: MainLanguage | None, opinion: Opinion | None = None
+        self, judged: Stretch, reading: TextEvidence, main_language: MainLanguage | None, opinion: Opinion | None = None
     ) -> Verdict:
         """For speech that isn't foreign. Given `main_language`, the text must be in that one's alphabet."""
         main = main_language() if main_language and self._words else None
@@ -123,7 +123,9 @@ class Screening:
             if phrase.share_in(stretch) > 1 / 2
         )
 
-    def _is_foreign_scrap(self, opinion: Opinion, reading: Reading, voice_ms: int, main_language: MainLanguage) -> bool:
+    def _is_foreign_scrap(
+        self, opinion: Opinion, reading: TextEvidence, voice_ms: int, main_language: MainLanguage
+    ) -> bool:
         """For a window of a few words, which is most likely in the language of the rest of the media."""
         if not self._words and _may_be_noise(opinion):
             return False

@@ -14,7 +14,7 @@ from moshi.models.loaders import CheckpointInfo
 from moshi.utils.compile import no_compile
 
 from wordcue.backends.kyutai.files import Files
-from wordcue.backends.kyutai.tokens import FRAME_MS, Token, text_tokens
+from wordcue.backends.kyutai.tokens import FRAME_MS, StreamToken, text_tokens
 from wordcue.core.errors import WordcueError
 from wordcue.inference.audio import SAMPLE_RATE_HZ, Audio
 from wordcue.inference.devices import DeviceError, first_sentence
@@ -50,7 +50,7 @@ class Stream:
             )
         self._lock = threading.Lock()  # moshi keeps a stream's state inside the models
 
-    def run(self, audio: Audio) -> list[Token]:
+    def run(self, audio: Audio) -> list[StreamToken]:
         """The text tokens for `audio`, from a fresh state."""
         numbers: list[int] = []
         probabilities: list[float] = []

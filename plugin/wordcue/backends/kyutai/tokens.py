@@ -13,7 +13,7 @@ WORD_MARKER = 0
 OPENING_MARKS = "«“([¿¡$€£"
 
 
-class Token(NamedTuple):
+class StreamToken(NamedTuple):
     number: int
     time_ms: int  # in the audio: the prefix and the model's delay are already taken off
     probability: float = 1.0
@@ -27,16 +27,16 @@ class Tokenizer(Protocol):
     def decode(self, numbers: list[int], /) -> str: ...
 
 
-def text_tokens(numbers: Sequence[int], probabilities: Sequence[float], padding: int, lag_ms: int) -> list[Token]:
+def text_tokens(numbers: Sequence[int], probabilities: Sequence[float], padding: int, lag_ms: int) -> list[StreamToken]:
     """One token a frame, without the padding. `lag_ms` is the silence fed first, plus the model's delay."""
     return [
-        Token(number, frame * FRAME_MS - lag_ms, probability)
+        StreamToken(number, frame * FRAME_MS - lag_ms, probability)
         for frame, (number, probability) in enumerate(zip(numbers, probabilities, strict=True))
         if number != padding
     ]
 
 
-def spell(tokens: Iterable[Token], tokenizer: Tokenizer) -> list[Word]:
+def spell(tokens: Iterable[StreamToken], tokenizer: Tokenizer) -> list[Word]:
     """Nothing marks a word's end, so each gets a usual length: near enough for the audio to settle it."""
     words: list[Word] = []
     opening = ""
@@ -56,9 +56,9 @@ def spell(tokens: Iterable[Token], tokenizer: Tokenizer) -> list[Word]:
     return words
 
 
-def _groups(tokens: Iterable[Token], tokenizer: Tokenizer) -> list[list[Token]]:
+def _groups(tokens: Iterable[StreamToken], tokenizer: Tokenizer) -> list[list[StreamToken]]:
     """Text may come before the first marker, and fast words share one, so the pieces' own spaces split words."""
-    groups: list[list[Token]] = []
+    groups: list[list[StreamToken]] = []
     for token in tokens:
         if token.number != WORD_MARKER:
             if not groups or tokenizer.id_to_piece(token.number).startswith(SPACE):

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from wordcue.backends.parakeet.alphabets import InAlphabet, slipped_from
+from wordcue.backends.parakeet.config import FRAME_MS, MARGIN_MS, MAX_WINDOW_MS
 from wordcue.backends.parakeet.decoding import Decoder, decode, spell
 from wordcue.backends.parakeet.edges import is_cut_off, with_margins, without_margins
 from wordcue.backends.parakeet.network import Encoded, OnnxNetwork
-from wordcue.backends.parakeet.shape import FRAME_MS, MARGIN_MS, MAX_WINDOW_MS
 from wordcue.backends.parakeet.text_language import LANGUAGES, read_language
 from wordcue.backends.protocol import Heard, Hints, Setup
 from wordcue.core.errors import UsageError
@@ -52,7 +52,7 @@ class ParakeetBackend:
         if setup.options:
             raise UsageError(f"Parakeet has no option '{min(setup.options)}'. Leave it out, or leave out --backend.")
         self._network, self._notices = load_on(setup.device, on_gpu, lambda: OnnxNetwork(model, setup.on_progress))
-        self._refiner = load_refiner(self._network.shape.fingerprint)
+        self._refiner = load_refiner(self._network.config.fingerprint)
         self._is_default = model == DEFAULT_MODEL
         self.parallel_windows = self._network.parallel_windows
 

@@ -18,8 +18,8 @@ class InAlphabet:
     """A decoder that writes the language's own letters, and the Latin ones that every language has for names."""
 
     def __init__(self, decoder: Decoder, language: str) -> None:
-        self.shape, self.predict, self._join = decoder.shape, decoder.predict, decoder.join
-        self._barred = _barred_tokens(tuple(self.shape.pieces), alphabet_for(language))
+        self.config, self.predict, self._join = decoder.config, decoder.predict, decoder.join
+        self._barred = _barred_tokens(tuple(self.config.pieces), alphabet_for(language))
 
     def join(self, frame: Floats, prediction: Floats) -> Floats:
         logits = self._join(frame, prediction)

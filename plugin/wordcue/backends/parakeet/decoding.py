@@ -1,12 +1,12 @@
 """Greedy token-and-duration decoding, and the words that its tokens spell."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
 
-from wordcue.backends.parakeet.shape import FRAME_MS, Shape
+from wordcue.backends.parakeet.config import FRAME_MS, ModelConfig
 from wordcue.core.model import Word
 from wordcue.inference.audio import Floats
 
@@ -17,7 +17,7 @@ OPENING_MARKS = "¿¡$€£"
 
 class Decoder(Protocol):
     @property
-    def shape(self) -> Shape: ...
+    def config(self) -> ModelConfig: ...
 
     def predict(self, token: int, state: Floats | None) -> tuple[Floats, Floats]: ...
 
@@ -25,35 +25,37 @@ class Decoder(Protocol):
 
 
 @dataclass(frozen=True, slots=True)
-class Token:
+class Emission:
+    """A token, and the frames that it was written for."""
+
     piece: str
     frame: int
     frame_count: int
     probability: float
 
 
-def decode(decoder: Decoder, frames: Floats) -> list[Token]:
-    shape = decoder.shape
-    prediction, state = decoder.predict(shape.blank, None)
-    tokens: list[Token] = []
+def decode(decoder: Decoder, frames: Floats) -> list[Emission]:
+    config = decoder.config
+    prediction, state = decoder.predict(config.blank, None)
+    tokens: list[Emission] = []
     frame = stalled = 0
     while frame < len(frames):
         logits = decoder.join(frames[frame], prediction)
-        scores = logits[: shape.blank + 1]
-        token, step = int(scores.argmax()), shape.durations[int(logits[shape.blank + 1 :].argmax())]
-        if token != shape.blank:
-            tokens.append(Token(shape.pieces[token], frame, step, float(1 / np.exp(scores - scores[token]).sum())))
+        scores = logits[: config.blank + 1]
+        token, step = int(scores.argmax()), config.durations[int(logits[config.blank + 1 :].argmax())]
+        if token != config.blank:
+            tokens.append(Emission(config.pieces[token], frame, step, float(1 / np.exp(scores - scores[token]).sum())))
             prediction, state = decoder.predict(token, state)
         stalled = 0 if step else stalled + 1
-        if stalled and (token == shape.blank or stalled == MAX_TOKENS_PER_FRAME):
+        if stalled and (token == config.blank or stalled == MAX_TOKENS_PER_FRAME):
             step, stalled = 1, 0
         frame += step
     return tokens
 
 
-def spell(tokens: Sequence[Token]) -> list[Word]:
+def spell(tokens: Sequence[Emission]) -> list[Word]:
     """Words with the recogniser's own times, which may overlap. Punctuation takes no time."""
-    groups: list[list[Token]] = []
+    groups: list[list[Emission]] = []
     for token in tokens:
         if token.piece.startswith("<"):  # <unk> and the like
             continue
@@ -72,8 +74,7 @@ def spell(tokens: Sequence[Token]) -> list[Word]:
             words.append(Word(opening + text, start_ms, end_ms, min(token.probability for token in spoken)))
             opening = ""
         elif words and text and text[-1] not in OPENING_MARKS:
-            last = words.pop()
-            words.append(Word(last.text + text, last.start_ms, last.end_ms, last.confidence))
+            words[-1] = replace(words[-1], text=words[-1].text + text)
         else:
             opening += text.strip(".,?!:")
     return words

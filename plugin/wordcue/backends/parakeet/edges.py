@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from wordcue.backends.parakeet.shape import MARGIN_MS
+from wordcue.backends.parakeet.config import MARGIN_MS
 from wordcue.core.model import Word
 from wordcue.inference.audio import SAMPLES_PER_MS, Audio
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from wordcue.backends.parakeet.config import CONFIG_FILE, MAX_FRAMES, TAPPED_LAYERS
 from wordcue.backends.parakeet.idle_neurons import resting_values
-from wordcue.backends.parakeet.shape import MAX_FRAMES, SHAPE_FILE, TAPPED_LAYERS
 from wordcue.inference.audio import Floats
 from wordcue.inference.checkpoint import Checkpoint
 from wordcue.inference.graph import RUNTIME_DOMAIN, Graph, quantise
@@ -25,11 +25,11 @@ def export(checkpoint: Checkpoint, folder: Path) -> None:
     Encoder(checkpoint, Graph(folder / "encoder.onnx"), resting_values(fingerprint(checkpoint))).export()
     _export_predictor(checkpoint, Graph(folder / "predictor.onnx"))
     _export_joint(checkpoint, Graph(folder / "joint.onnx"))
-    (folder / SHAPE_FILE).write_text(json.dumps(describe(checkpoint)))
+    (folder / CONFIG_FILE).write_text(json.dumps(describe(checkpoint)))
 
 
 def describe(checkpoint: Checkpoint) -> dict[str, object]:
-    """The fields of a `Shape`."""
+    """The fields of a `ModelConfig`."""
     config = checkpoint.config
     vocabulary = json.loads((checkpoint.folder / "tokenizer.json").read_bytes())["model"]["vocab"]
     pieces = (

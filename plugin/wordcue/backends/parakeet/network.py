@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from wordcue.backends.parakeet.config import CONFIG_FILE, MEL_FRAMES_PER_FRAME, ModelConfig
 from wordcue.backends.parakeet.features import log_mel
-from wordcue.backends.parakeet.shape import MEL_FRAMES_PER_FRAME, SHAPE_FILE, Shape
 from wordcue.core.progress import Progress
 from wordcue.inference.audio import Audio, Floats
 from wordcue.inference.runtime import EncoderSession, Session, parallel_windows
@@ -42,7 +42,7 @@ class Encoded:
 class OnnxNetwork:
     def __init__(self, model: str, on_progress: Callable[[Progress], None] = lambda _: None) -> None:
         folder = prepared(model, RECIPE, on_progress)
-        self.shape = Shape(**json.loads((folder / SHAPE_FILE).read_bytes()))
+        self.config = ModelConfig(**json.loads((folder / CONFIG_FILE).read_bytes()))
         self.parallel_windows = parallel_windows()
         self._encoder = EncoderSession(folder / "encoder.onnx")
         self._subsampling, self._predictor, self._joint = (
@@ -56,7 +56,7 @@ class OnnxNetwork:
 
     def subsample(self, audio: Audio) -> tuple[Floats, Floats]:
         """The log-mel, and the frames that the first layer reads."""
-        mel = log_mel(audio, self.shape.mel_bands)
+        mel = log_mel(audio, self.config.mel_bands)
         blocks = []
         for start in range(0, len(mel), SUBSAMPLING_BLOCK):
             context = min(start, MEL_FRAMES_PER_FRAME)  # a frame sees as far back as the one before it
@@ -66,7 +66,7 @@ class OnnxNetwork:
 
     def predict(self, token: int, state: Floats | None) -> tuple[Floats, Floats]:
         """What the tokens so far suggest comes next, and the state after `token`."""
-        state = np.zeros(self.shape.state_shape, np.float32) if state is None else state
+        state = np.zeros(self.config.state_shape, np.float32) if state is None else state
         prediction, next_state = self._predictor(token=np.array([token], np.int64), state=state)
         return prediction, next_state
 

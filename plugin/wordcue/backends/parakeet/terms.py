@@ -8,17 +8,17 @@ import numpy as np
 from tokenizers import Tokenizer, decoders, models, normalizers
 
 from wordcue.backends.glossary import Swap, favour_terms
-from wordcue.backends.parakeet.decoding import SPACE, Decoder, Token
+from wordcue.backends.parakeet.decoding import SPACE, Decoder, Emission
 from wordcue.inference.audio import Floats
 
 BEAM = 8.0  # in log-probability, below the best way to have written as many tokens
 HOPELESS = -45.0  # no bonus makes up for it
 
 
-def with_terms(terms: Sequence[str], decoder: Decoder, frames: Floats, tokens: Sequence[Token]) -> list[Token]:
+def with_terms(terms: Sequence[str], decoder: Decoder, frames: Floats, tokens: Sequence[Emission]) -> list[Emission]:
     """The greedy `tokens`, with glossary terms where the audio bears them out."""
-    tokenizer = tokenizer_of(tuple(decoder.shape.pieces))
-    numbers = [decoder.shape.pieces.index(token.piece) for token in tokens]
+    tokenizer = tokenizer_of(tuple(decoder.config.pieces))
+    numbers = [decoder.config.pieces.index(token.piece) for token in tokens]
     lattice = Lattice(decoder, frames, tokens, numbers)
     swaps = favour_terms(terms, tokenizer, numbers, [log(token.probability) for token in tokens], lattice.score)
     result = list(tokens)
@@ -30,9 +30,9 @@ def with_terms(terms: Sequence[str], decoder: Decoder, frames: Floats, tokens: S
 class Lattice:
     """Finds the likeliest way to emit tokens between two points of the greedy path."""
 
-    def __init__(self, decoder: Decoder, frames: Floats, tokens: Sequence[Token], numbers: Sequence[int]) -> None:
+    def __init__(self, decoder: Decoder, frames: Floats, tokens: Sequence[Emission], numbers: Sequence[int]) -> None:
         self._decoder, self._frames, self._tokens, self._numbers = decoder, frames, tokens, numbers
-        self._predictions = [decoder.predict(decoder.shape.blank, None)]
+        self._predictions = [decoder.predict(decoder.config.blank, None)]
 
     def score(self, start: int, stop: int, trial: Sequence[int]) -> float:
         while len(self._predictions) <= start:
@@ -47,12 +47,12 @@ class Lattice:
             if max(reached.values(), default=-inf) < HOPELESS:
                 return -inf
             prediction, state = self._decoder.predict(token, state)
-        self._advance(reached, prediction, self._decoder.shape.blank, end - 1)
+        self._advance(reached, prediction, self._decoder.config.blank, end - 1)
         return max((score for frame, score in reached.items() if frame >= end - 1), default=-inf)
 
     def _advance(self, reached: dict[int, float], prediction: Floats, token: int, end: int) -> dict[int, float]:
         """Adds to `reached` the frames that blanks lead to, and returns those that `token` leads to."""
-        shape = self._decoder.shape
+        config = self._decoder.config
         following: dict[int, float] = {}
         best = -inf
         for frame in range(min(reached), end):
@@ -60,8 +60,10 @@ class Lattice:
             if so_far < max(best - BEAM, HOPELESS):
                 continue
             logits = self._decoder.join(self._frames[frame], prediction)
-            blank_score, token_score = _log_softmax(logits[: shape.blank + 1])[[shape.blank, token]].tolist()
-            for step, step_score in zip(shape.durations, _log_softmax(logits[shape.blank + 1 :]).tolist(), strict=True):
+            blank_score, token_score = _log_softmax(logits[: config.blank + 1])[[config.blank, token]].tolist()
+            for step, step_score in zip(
+                config.durations, _log_softmax(logits[config.blank + 1 :]).tolist(), strict=True
+            ):
                 _keep_best(reached, frame + max(step, 1), so_far + blank_score + step_score)
                 _keep_best(following, frame + step, so_far + token_score + step_score)
             best = max(best, so_far + token_score)
@@ -78,13 +80,13 @@ def _log_softmax(logits: Floats) -> Floats:
     return result
 
 
-def _as_tokens(swap: Swap, replaced: Sequence[Token]) -> list[Token]:
+def _as_tokens(swap: Swap, replaced: Sequence[Emission]) -> list[Emission]:
     """A token a word, sharing the old tokens' frames: the term may have letters that no piece has."""
     words = swap.text.split()
     first, length = replaced[0].frame, replaced[-1].frame + max(replaced[-1].frame_count, 1) - replaced[0].frame
     probability = min(token.probability for token in replaced)
     return [
-        Token(
+        Emission(
             SPACE + word if index or replaced[0].piece.startswith(SPACE) else word,
             first + length * index // len(words),
             length * (index + 1) // len(words) - length * index // len(words),

@@ -23,7 +23,7 @@ ODDS_PER_WORD = 8.0
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class TextEvidence:
     hits: Mapping[str, int]  # telling words, for each language of the text's alphabet, most first
     word_count: int
 
@@ -46,7 +46,7 @@ class Reading:
         )
 
 
-def read_language(words: Sequence[Word]) -> Reading:
+def read_language(words: Sequence[Word]) -> TextEvidence:
     texts = re.findall(r"[^\W\d]+(?:'[^\W\d]+)?", " ".join(word.text for word in words).lower())
     alphabets = [alphabet for alphabet, _ in Counter(map(alphabet_of, texts)).most_common(1)]
     telling = [letters for text in texts if (letters := _ALL_TELLING.intersection(text))]
@@ -56,7 +56,7 @@ def read_language(words: Sequence[Word]) -> Reading:
         if alphabet_for(language) in alphabets
     }
     # A tie goes to English, which most speech is in.
-    return Reading(dict(sorted(hits.items(), key=lambda item: (-item[1], item[0] != "en"))), len(texts))
+    return TextEvidence(dict(sorted(hits.items(), key=lambda item: (-item[1], item[0] != "en"))), len(texts))
 
 
 @cache

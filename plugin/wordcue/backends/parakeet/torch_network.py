@@ -7,10 +7,10 @@ import numpy as np
 import torch
 from transformers import ParakeetForTDT
 
+from wordcue.backends.parakeet.config import MAX_WINDOW_MS, MEL_FRAMES_PER_FRAME, ModelConfig
 from wordcue.backends.parakeet.export import describe
 from wordcue.backends.parakeet.features import log_mel
 from wordcue.backends.parakeet.network import RECIPE, Encoded
-from wordcue.backends.parakeet.shape import MAX_WINDOW_MS, MEL_FRAMES_PER_FRAME, Shape
 from wordcue.core.progress import OnProgress, ignore_progress
 from wordcue.inference.audio import SAMPLES_PER_MS, Audio, Floats
 from wordcue.inference.torch_runtime import Device, open_checkpoint, to_host
@@ -26,7 +26,7 @@ class TorchNetwork:
         self._device = Device(device)
         checkpoint = open_checkpoint(model, RECIPE.model_type, on_progress)
         described: dict[str, Any] = describe(checkpoint)
-        self.shape = Shape(**described)
+        self.config = ModelConfig(**described)
         self._model = self._device.load(ParakeetForTDT, checkpoint.folder)
         self._encode = self._device.batcher(self._encode_all, lambda call: len(call[0]), limit=ENCODER_BATCH)
         self._predict = self._device.batcher(self._predict_all, limit=PARALLEL_WINDOWS)
@@ -35,10 +35,10 @@ class TorchNetwork:
             self.encode(np.zeros(MAX_WINDOW_MS * SAMPLES_PER_MS, np.float32))
 
     def encode(self, audio: Audio, layers: Sequence[int] = ()) -> Encoded:
-        return self._encode((log_mel(audio, self.shape.mel_bands), layers))
+        return self._encode((log_mel(audio, self.config.mel_bands), layers))
 
     def predict(self, token: int, state: Floats | None) -> tuple[Floats, Floats]:
-        return self._predict((token, np.zeros(self.shape.state_shape, np.float32) if state is None else state))
+        return self._predict((token, np.zeros(self.config.state_shape, np.float32) if state is None else state))
 
     def join(self, frame: Floats, prediction: Floats) -> Floats:
         return self._join((frame, prediction))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wordcue.backends.whisper.shape import FRAME_MS
+from wordcue.backends.whisper.config import FRAME_MS
 from wordcue.core.model import Word
 from wordcue.inference.audio import Floats
 from wordcue.timing.ctc import Calibration, FrameScores, align, place

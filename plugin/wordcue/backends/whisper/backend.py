@@ -5,11 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from wordcue.backends.protocol import Heard, Hints, Setup
+from wordcue.backends.whisper.config import WINDOW_MS
 from wordcue.backends.whisper.head_files import check_fits, read_head, shipped_head
 from wordcue.backends.whisper.network import Network
 from wordcue.backends.whisper.onnx_network import OnnxNetwork
 from wordcue.backends.whisper.recogniser import Recogniser
-from wordcue.backends.whisper.shape import WINDOW_MS
 from wordcue.core.errors import UsageError
 from wordcue.inference.audio import Audio
 from wordcue.inference.devices import load_on
@@ -56,7 +56,7 @@ class WhisperBackend:
     def check(self, hints: Hints) -> None:
         model = self._model_for(hints)
         network = self._load(model).network
-        if hints.translate and not network.shape.can_translate:
+        if hints.translate and not network.config.can_translate:
             raise UsageError(f"{model} can't translate. Leave out --model, or use --model {TRANSLATING_MODEL}.")
         if hints.language and not network.vocabulary.code_for(hints.language):
             raise UsageError(
@@ -77,6 +77,6 @@ class WhisperBackend:
                 network, self._notices = load_network(model, self._setup)
                 self.parallel_windows = network.parallel_windows
                 if self._given_head and self._head_path:
-                    check_fits(self._given_head, self._head_path, network.shape, model)
-                self._loaded[model] = Recogniser(network, self._given_head or shipped_head(network.shape))
+                    check_fits(self._given_head, self._head_path, network.config, model)
+                self._loaded[model] = Recogniser(network, self._given_head or shipped_head(network.config))
             return self._loaded[model]

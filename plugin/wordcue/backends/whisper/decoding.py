@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from wordcue.backends.whisper.config import WINDOW_MS
 from wordcue.backends.whisper.features import frame_count, log_mel
 from wordcue.backends.whisper.network import Network
-from wordcue.backends.whisper.shape import WINDOW_MS
 from wordcue.inference.audio import Audio, Floats
 
 LOOP_REPEATS, LOOP_TOKENS = 3, 24  # a loop is at least so many repeats, and at least so long
@@ -17,14 +17,14 @@ LATEST_FIRST_PHRASE_FRAMES = 50
 
 
 @dataclass(frozen=True, slots=True)
-class Draft:
+class Hypothesis:
     tokens: list[int]
     log_probs: list[float]
     attention: Floats  # (tokens + 1, heads, frames): while choosing each token, and after the last
     finished: bool = True  # False: it looped or ran out of room, and the rest of the audio is unheard
 
-    def cut(self, length: int) -> "Draft":
-        return Draft(self.tokens[:length], self.log_probs[:length], self.attention[: length + 1], finished=False)
+    def cut(self, length: int) -> "Hypothesis":
+        return Hypothesis(self.tokens[:length], self.log_probs[:length], self.attention[: length + 1], finished=False)
 
 
 def log_softmax(logits: Floats) -> Floats:
@@ -41,12 +41,12 @@ def loop_start(tokens: Sequence[int]) -> int | None:
     return None
 
 
-class Listening:
+class EncoderPass:
     """One pass of the encoder over a window, and all that the decoder can make of it."""
 
     def __init__(self, network: Network, audio: Audio, padded_ms: int = WINDOW_MS) -> None:
-        self._shape, self._vocabulary = network.shape, network.vocabulary
-        self._encoded = network.encode(log_mel(audio, network.shape.mel_bands, padded_ms))
+        self._config, self._vocabulary = network.config, network.vocabulary
+        self._encoded = network.encode(log_mel(audio, network.config.mel_bands, padded_ms))
         self._frames = frame_count(audio)
 
     @property
@@ -62,7 +62,7 @@ class Listening:
         shares = np.exp(log_softmax(logits[list(self._vocabulary.languages.values())]))
         return dict(zip(self._vocabulary.languages, shares.tolist(), strict=True))
 
-    def decode(self, prompt: Sequence[int], *, timed: bool = False) -> Draft:
+    def decode(self, prompt: Sequence[int], *, timed: bool = False) -> Hypothesis:
         """The likeliest token at each step. With `timed`, a time stands before and after each phrase."""
         vocabulary = self._vocabulary
         step = self._encoded.step(prompt, 0)
@@ -76,28 +76,28 @@ class Listening:
             choices = log_softmax(self._allowed(step.logits[-1], tokens, timed))
             token = int(choices.argmax())
             looped = loop_start(text)
-            if token == vocabulary.end or looped or len(prompt) + len(tokens) == self._shape.max_tokens:
+            if token == vocabulary.end or looped or len(prompt) + len(tokens) == self._config.max_tokens:
                 break
             step = self._encoded.step([token], len(prompt) + len(tokens))
             tokens.append(token)
             text += [token] * (token < vocabulary.end)
             log_probs.append(float(choices[token]))
-        draft = Draft(tokens, log_probs, np.stack(attention), finished=token == vocabulary.end)
+        hypothesis = Hypothesis(tokens, log_probs, np.stack(attention), finished=token == vocabulary.end)
         if looped:
-            draft = draft.cut([index for index, each in enumerate(tokens) if each < vocabulary.end][looped])
-        if no_speech > NO_SPEECH_PROBABILITY and np.mean(draft.log_probs or [0]) < DOUBTFUL_LOG_PROBABILITY:
-            return replace(draft.cut(0), finished=True)
-        return draft
+            hypothesis = hypothesis.cut([index for index, each in enumerate(tokens) if each < vocabulary.end][looped])
+        if no_speech > NO_SPEECH_PROBABILITY and np.mean(hypothesis.log_probs or [0]) < DOUBTFUL_LOG_PROBABILITY:
+            return replace(hypothesis.cut(0), finished=True)
+        return hypothesis
 
     def follow(self, prompt: Sequence[int], tokens: Sequence[int]) -> Floats | None:
         """The attention of the decoder as it reads a given text, or None if it has no room for that much."""
-        if len(prompt) + len(tokens) > self._shape.max_tokens:
+        if len(prompt) + len(tokens) > self._config.max_tokens:
             return None
         return self._encoded.step([*prompt, *tokens], 0).attention[len(prompt) - 1 :, :, : self._frames]
 
     def score(self, before: Sequence[int], trial: Sequence[int]) -> float:
         """The log-probability of `trial` after `before`, which must be what the decoder was last fed, or its start."""
-        if len(before) + len(trial) > self._shape.max_tokens:
+        if len(before) + len(trial) > self._config.max_tokens:
             return -np.inf
         logits = self._encoded.step([before[-1], *trial[:-1]], len(before) - 1).logits
         return float(log_softmax(logits)[np.arange(len(trial)), trial].sum())
@@ -105,7 +105,7 @@ class Listening:
     def _allowed(self, logits: Floats, tokens: Sequence[int], timed: bool) -> Floats:
         vocabulary = self._vocabulary
         allowed = logits.copy()
-        allowed[self._shape.suppressed] = -np.inf
+        allowed[self._config.suppressed] = -np.inf
         allowed[vocabulary.end + 1 : vocabulary.first_time if timed else None] = -np.inf
         if timed:
             self._keep_phrases_timed(allowed, tokens)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from wordcue.backends.whisper.shape import Shape, shape_of
+from wordcue.backends.whisper.config import ModelConfig, config_of
 from wordcue.backends.whisper.tokens import TOKENIZER_FILE, Vocabulary
 from wordcue.inference.audio import Floats
 from wordcue.inference.checkpoint import Checkpoint
@@ -17,21 +17,21 @@ LEAST_PEAK = 1.5  # raising quieter rows further would spend the range on GELU's
 
 def export(checkpoint: Checkpoint, folder: Path) -> None:
     vocabulary = Vocabulary(checkpoint.folder)
-    shape = shape_of(checkpoint, vocabulary)
+    config = config_of(checkpoint, vocabulary)
     vocabulary.tokenizer.save(str(folder / TOKENIZER_FILE), pretty=False)
-    (folder / "shape.json").write_text(json.dumps(asdict(shape)))
-    _Encoder(checkpoint, folder / "encoder.onnx", shape).build()
-    _Memory(checkpoint, folder / "memory.onnx", shape).build()
-    _Decoder(checkpoint, folder / "decoder.onnx", shape).build()
+    (folder / "shape.json").write_text(json.dumps(asdict(config)))
+    _Encoder(checkpoint, folder / "encoder.onnx", config).build()
+    _Memory(checkpoint, folder / "memory.onnx", config).build()
+    _Decoder(checkpoint, folder / "decoder.onnx", config).build()
     for table in ("tokens", "positions"):
         np.save(folder / f"{table}.npy", checkpoint[f"model.decoder.embed_{table}.weight"].astype(np.float16))
 
 
 class _Layers(Graph):
-    def __init__(self, checkpoint: Checkpoint, path: Path, shape: Shape) -> None:
+    def __init__(self, checkpoint: Checkpoint, path: Path, config: ModelConfig) -> None:
         super().__init__(path)
-        self.checkpoint, self.shape = checkpoint, shape
-        self.head_width = shape.width // shape.attention_heads
+        self.checkpoint, self.config = checkpoint, config
+        self.head_width = config.width // config.attention_heads
 
     def weights(self, name: str, scale: float = 1) -> tuple[Floats, Floats]:
         weight, bias = self.checkpoint[f"{name}.weight"], self.checkpoint.get(f"{name}.bias")
@@ -65,13 +65,13 @@ class _Layers(Graph):
 
     def by_head(self, x: str, *, keys: bool = False) -> str:
         """(time, width) to (heads, time, head width), with the last two swapped for keys."""
-        split = self.op("Reshape", x, [-1, self.shape.attention_heads, self.head_width])
+        split = self.op("Reshape", x, [-1, self.config.attention_heads, self.head_width])
         return self.op("Transpose", split, perm=[1, 2, 0] if keys else [1, 0, 2])
 
 
 class _Encoder(_Layers):
     def build(self) -> None:
-        x = self.op("Transpose", self.input("mel", [1, "mel_frames", self.shape.mel_bands]), perm=[0, 2, 1])
+        x = self.op("Transpose", self.input("mel", [1, "mel_frames", self.config.mel_bands]), perm=[0, 2, 1])
         for name, stride in (("conv1", 1), ("conv2", 2)):
             x = self.op("Conv", x, *self.weights(f"model.encoder.{name}"), pads=[1, 1], strides=[stride])
             x = self.op("Gelu", x)
@@ -91,8 +91,8 @@ class _Encoder(_Layers):
 
 class _Memory(_Layers):
     def build(self) -> None:
-        features = self.input("features", ["frames", self.shape.width])
-        for index in range(self.shape.decoder_layers):
+        features = self.input("features", ["frames", self.config.width])
+        for index in range(self.config.decoder_layers):
             name = f"model.decoder.layers.{index}.encoder_attn"
             self.output(f"audio_keys{index}", self.by_head(self.dense(features, f"{name}.k_proj"), keys=True))
             self.output(f"audio_values{index}", self.by_head(self.dense(features, f"{name}.v_proj")))
@@ -101,13 +101,13 @@ class _Memory(_Layers):
 
 class _Decoder(_Layers):
     def build(self) -> None:
-        x = self.input("embedded", ["tokens", self.shape.width])
+        x = self.input("embedded", ["tokens", self.config.width])
         mask = self.input("mask", ["tokens", "all_tokens"])
         followed = []
-        for index in range(self.shape.decoder_layers):
+        for index in range(self.config.decoder_layers):
             x, attention = self._read_audio(self._read_text(x, mask, index), index)
             x = self.feed_forward(x, f"model.decoder.layers.{index}")
-            if heads := [head for layer, head in self.shape.alignment_heads if layer == index]:
+            if heads := [head for layer, head in self.config.alignment_heads if layer == index]:
                 followed.append(self.op("Gather", attention, heads))
         tied = "proj_out.weight" not in self.checkpoint
         unembed = self.checkpoint["model.decoder.embed_tokens.weight" if tied else "proj_out.weight"]
@@ -120,7 +120,7 @@ class _Decoder(_Layers):
         query, *new = map(self.by_head, self.query_key_value(x, layer, self.head_width**-0.5))
         cached = []
         for name, value in zip((f"keys{index}", f"values{index}"), new, strict=True):
-            past = self.input(name, [self.shape.attention_heads, "past_tokens", self.head_width])
+            past = self.input(name, [self.config.attention_heads, "past_tokens", self.head_width])
             cached.append(self.op("Concat", past, value, axis=1))
             self.output(f"all_{name}", cached[-1])
         scores = self.op("FusedMatMul", query, cached[0], transB=1, domain=RUNTIME_DOMAIN)
@@ -128,12 +128,12 @@ class _Decoder(_Layers):
 
     def _read_audio(self, x: str, index: int) -> tuple[str, str]:
         name = f"model.decoder.layers.{index}.encoder_attn"
-        keys = self.input(f"audio_keys{index}", [self.shape.attention_heads, self.head_width, "frames"])
-        values = self.input(f"audio_values{index}", [self.shape.attention_heads, "frames", self.head_width])
+        keys = self.input(f"audio_keys{index}", [self.config.attention_heads, self.head_width, "frames"])
+        values = self.input(f"audio_values{index}", [self.config.attention_heads, "frames", self.head_width])
         query = self.dense(self.normed(x, f"{name}_layer_norm"), f"{name}.q_proj", self.head_width**-0.5)
         attention = self.op("Softmax", self.op("MatMul", self.by_head(query), keys))
         return self._mix(x, attention, values, name), attention
 
     def _mix(self, x: str, attention: str, values: str, name: str) -> str:
         mixed = self.op("Transpose", self.op("MatMul", attention, values), perm=[1, 0, 2])
-        return self.op("Add", x, self.dense(self.op("Reshape", mixed, [-1, self.shape.width]), f"{name}.out_proj"))
+        return self.op("Add", x, self.dense(self.op("Reshape", mixed, [-1, self.config.width]), f"{name}.out_proj"))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wordcue.backends.whisper.shape import FRAME_MS, WINDOW_MS
+from wordcue.backends.whisper.config import FRAME_MS, WINDOW_MS
 from wordcue.inference.audio import SAMPLES_PER_MS, Audio, Floats
 from wordcue.inference.mel import HOP_SAMPLES, mel_power
 

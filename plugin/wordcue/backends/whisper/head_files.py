@@ -9,8 +9,8 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
+from wordcue.backends.whisper.config import ModelConfig
 from wordcue.backends.whisper.head import BLANK, SPACE, Alphabet, Head
-from wordcue.backends.whisper.shape import Shape
 from wordcue.core.errors import UsageError, WordcueError
 from wordcue.core.files import atomic_output, read_bytes, read_text
 from wordcue.timing.ctc import Calibration
@@ -23,11 +23,11 @@ PUBLISHED_CALIBRATION = Calibration(start_ms=-38.9, end_ms=103.0 - 20)
 _RECORD_KEY = "wordcue_head"
 
 
-def shipped_head(shape: Shape) -> Head | None:
+def shipped_head(config: ModelConfig) -> Head | None:
     """The one that was trained on this very encoder, if any was."""
     for path in sorted(SHIPPED_FOLDER.glob("*.safetensors")):
         with safe_open(path, "numpy") as file:
-            if json.loads(file.metadata()[_RECORD_KEY])["fingerprint"] == shape.fingerprint:
+            if json.loads(file.metadata()[_RECORD_KEY])["fingerprint"] == config.fingerprint:
                 return read_head(path)
     return None
 
@@ -50,9 +50,9 @@ def read_head(path: Path, vocab: Path | None = None) -> Head:
     return head
 
 
-def check_fits(head: Head, path: Path, shape: Shape, model: str) -> None:
+def check_fits(head: Head, path: Path, config: ModelConfig, model: str) -> None:
     """The published format doesn't record its encoder, so there only the size can be checked."""
-    if head.width != shape.width or head.fingerprint not in (None, shape.fingerprint):
+    if head.width != config.width or head.fingerprint not in (None, config.fingerprint):
         trained_on = head.model or f"a model {head.width} wide"
         raise UsageError(f"{path}: was trained on {trained_on}, and doesn't fit {model}. Give its model with --model.")
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-from wordcue.backends.whisper.shape import Shape
+from wordcue.backends.whisper.config import ModelConfig
 from wordcue.backends.whisper.tokens import Vocabulary
 from wordcue.inference.audio import Floats
 
@@ -28,7 +28,7 @@ class Encoded(Protocol):
 
 class Network(Protocol):
     @property
-    def shape(self) -> Shape: ...
+    def config(self) -> ModelConfig: ...
 
     @property
     def vocabulary(self) -> Vocabulary: ...

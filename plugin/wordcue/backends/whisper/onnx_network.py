@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from wordcue.backends.whisper.config import ModelConfig
 from wordcue.backends.whisper.network import Step
-from wordcue.backends.whisper.shape import Shape
 from wordcue.backends.whisper.tokens import Vocabulary
 from wordcue.core.progress import Progress
 from wordcue.inference.audio import Floats
@@ -32,7 +32,7 @@ RECIPE = Recipe("whisper", "whisper", 1, _export)
 class OnnxNetwork:
     def __init__(self, model: str, on_progress: Callable[[Progress], None] = lambda _: None) -> None:
         folder = prepared(model, RECIPE, on_progress)
-        self.shape = Shape(**json.loads((folder / "shape.json").read_bytes()))
+        self.config = ModelConfig(**json.loads((folder / "shape.json").read_bytes()))
         self.parallel_windows = parallel_windows()
         self.encoder = EncoderSession(folder / "encoder.onnx")
         spare_cores = usable_cores() - self.parallel_windows
@@ -52,9 +52,9 @@ class OnnxEncoded:
     def __init__(self, network: OnnxNetwork, features: Floats) -> None:
         self.features = features
         self._network = network
-        shape = network.shape
-        nothing = np.zeros((shape.attention_heads, 0, shape.width // shape.attention_heads), np.float32)
-        self._past = {f"{kind}{n}": nothing for n in range(shape.decoder_layers) for kind in ("keys", "values")}
+        config = network.config
+        nothing = np.zeros((config.attention_heads, 0, config.width // config.attention_heads), np.float32)
+        self._past = {f"{kind}{n}": nothing for n in range(config.decoder_layers) for kind in ("keys", "values")}
 
     @cached_property
     def _memory(self) -> dict[str, Floats]:

@@ -6,19 +6,19 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-from wordcue.backends.whisper.decoding import Draft
-from wordcue.backends.whisper.shape import FRAME_MS
+from wordcue.backends.whisper.config import FRAME_MS
+from wordcue.backends.whisper.decoding import Hypothesis
 from wordcue.backends.whisper.tokens import Vocabulary
 from wordcue.core.model import Word
 from wordcue.text.words import split_words
 
 
-def time_by_phrase(draft: Draft, vocabulary: Vocabulary, duration_ms: int) -> list[Word]:
+def time_by_phrase(hypothesis: Hypothesis, vocabulary: Vocabulary, duration_ms: int) -> list[Word]:
     """Each phrase's words, spread over it by their lengths."""
     timed = []
-    for start_ms, end_ms, tokens in _phrases(draft, vocabulary.first_time, duration_ms):
-        words = split_words(vocabulary.decode(draft.tokens[tokens]))
-        confidence = float(np.exp(np.mean(draft.log_probs[tokens])))
+    for start_ms, end_ms, tokens in _phrases(hypothesis, vocabulary.first_time, duration_ms):
+        words = split_words(vocabulary.decode(hypothesis.tokens[tokens]))
+        confidence = float(np.exp(np.mean(hypothesis.log_probs[tokens])))
         reach = list(accumulate((len(word.text) + 1 for word in words), initial=0))
         edges = [start_ms + (end_ms - start_ms) * letters // max(reach[-1], 1) for letters in reach]
         for word, (first_ms, last_ms) in zip(words, pairwise(edges), strict=True):
@@ -26,12 +26,12 @@ def time_by_phrase(draft: Draft, vocabulary: Vocabulary, duration_ms: int) -> li
     return timed
 
 
-def _phrases(draft: Draft, first_time: int, duration_ms: int) -> Iterator[tuple[int, int, slice]]:
+def _phrases(hypothesis: Hypothesis, first_time: int, duration_ms: int) -> Iterator[tuple[int, int, slice]]:
     marks = [
-        (index, (token - first_time) * FRAME_MS) for index, token in enumerate(draft.tokens) if token >= first_time
+        (index, (token - first_time) * FRAME_MS) for index, token in enumerate(hypothesis.tokens) if token >= first_time
     ]
-    if draft.finished or len(marks) == 1:  # otherwise the open phrase is heard again, whole
-        marks.append((len(draft.tokens), duration_ms))
+    if hypothesis.finished or len(marks) == 1:  # otherwise the open phrase is heard again, whole
+        marks.append((len(hypothesis.tokens), duration_ms))
     for (opening, start_ms), (closing, end_ms) in pairwise(marks):
         if closing > opening + 1:
             yield start_ms, min(end_ms, duration_ms), slice(opening + 1, closing)

@@ -8,12 +8,12 @@ import numpy as np
 from wordcue.backends.glossary import favour_terms, swapped
 from wordcue.backends.protocol import Heard, Hints
 from wordcue.backends.whisper.attention import time_by_attention
-from wordcue.backends.whisper.decoding import Draft, Listening
+from wordcue.backends.whisper.decoding import EncoderPass, Hypothesis
 from wordcue.backends.whisper.head import Head
 from wordcue.backends.whisper.language import choose_language
 from wordcue.backends.whisper.network import Network
 from wordcue.backends.whisper.phrases import time_by_phrase
-from wordcue.backends.whisper.timing import Reading, sharpen
+from wordcue.backends.whisper.timing import HeadScores, sharpen
 from wordcue.core.model import Word
 from wordcue.inference.audio import SAMPLES_PER_MS, Audio
 from wordcue.timing.order import in_order
@@ -32,57 +32,59 @@ class Recogniser:
     def recognise(self, audio: Audio, hints: Hints, passes: int = MOST_PASSES) -> Heard:
         if len(audio) < SAMPLES_PER_MS or not audio.any():
             return Heard(())
-        listening = Listening(self.network, audio)
+        encoded = EncoderPass(self.network, audio)
         language = (
-            hints.language or self.network.shape.language or choose_language(listening.languages(), hints.main_language)
+            hints.language or self.network.config.language or choose_language(encoded.languages(), hints.main_language)
         )
         hints = replace(hints, language=language)
         # Asked to translate English, Whisper does worse than when it just writes it down.
         translate = hints.translate and language != "en"
         prompt = self._vocabulary.prompt(language, translate=translate, timed=translate)
-        draft = listening.decode(prompt, timed=translate)
+        hypothesis = encoded.decode(prompt, timed=translate)
         if hints.glossary:
-            draft = self._favour(hints.glossary, listening, prompt, draft)
+            hypothesis = self._favour(hints.glossary, encoded, prompt, hypothesis)
         duration_ms = len(audio) // SAMPLES_PER_MS
         if translate:
-            heard = Heard(tuple(time_by_phrase(draft, self._vocabulary, duration_ms)))
+            heard = Heard(tuple(time_by_phrase(hypothesis, self._vocabulary, duration_ms)))
         else:
-            heard = self._time(draft, listening, audio, hints)
+            heard = self._time(hypothesis, encoded, audio, hints)
         words = in_order(heard.words, duration_ms)
-        if not draft.finished and passes > 1 and words and duration_ms - words[-1].end_ms >= SHORTEST_REST_MS:
+        if not hypothesis.finished and passes > 1 and words and duration_ms - words[-1].end_ms >= SHORTEST_REST_MS:
             from_ms = words[-1].end_ms
             rest = self.recognise(audio[from_ms * SAMPLES_PER_MS :], hints, passes - 1).words
             words += [replace(word, start_ms=word.start_ms + from_ms, end_ms=word.end_ms + from_ms) for word in rest]
         return replace(heard, words=tuple(words), language=language)
 
-    def _favour(self, terms: Sequence[str], listening: Listening, prompt: list[int], draft: Draft) -> Draft:
+    def _favour(
+        self, terms: Sequence[str], encoded: EncoderPass, prompt: list[int], hypothesis: Hypothesis
+    ) -> Hypothesis:
         def score(start: int, _stop: int, trial: Sequence[int]) -> float:
-            return listening.score([*prompt, *draft.tokens[:start]], trial)
+            return encoded.score([*prompt, *hypothesis.tokens[:start]], trial)
 
-        swaps = favour_terms(terms, self._vocabulary.tokenizer, draft.tokens, draft.log_probs, score)
-        tokens, log_probs = swapped(draft.tokens, draft.log_probs, swaps)
-        attention = listening.follow(prompt, tokens) if swaps else None
-        return draft if attention is None else Draft(tokens, log_probs, attention, draft.finished)
+        swaps = favour_terms(terms, self._vocabulary.tokenizer, hypothesis.tokens, hypothesis.log_probs, score)
+        tokens, log_probs = swapped(hypothesis.tokens, hypothesis.log_probs, swaps)
+        attention = encoded.follow(prompt, tokens) if swaps else None
+        return hypothesis if attention is None else Hypothesis(tokens, log_probs, attention, hypothesis.finished)
 
-    def _time(self, draft: Draft, listening: Listening, audio: Audio, hints: Hints) -> Heard:
+    def _time(self, hypothesis: Hypothesis, encoded: EncoderPass, audio: Audio, hints: Hints) -> Heard:
         duration_ms = len(audio) // SAMPLES_PER_MS
-        words, ranges = self._vocabulary.words(draft.tokens, hints.language)
+        words, ranges = self._vocabulary.words(hypothesis.tokens, hints.language)
         words = [
-            replace(word, confidence=float(np.exp(np.mean(draft.log_probs[tokens.start : tokens.stop]))))
+            replace(word, confidence=float(np.exp(np.mean(hypothesis.log_probs[tokens.start : tokens.stop]))))
             for word, tokens in zip(words, ranges, strict=True)
         ]
-        reading = Reading(self._head, listening.features) if self._head else None
-        rough: Sequence[Word] = time_by_attention(words, ranges, draft.attention, duration_ms)
-        if not draft.finished and len(rough) > 1:
+        scores = HeadScores(self._head, encoded.features) if self._head else None
+        rough: Sequence[Word] = time_by_attention(words, ranges, hypothesis.attention, duration_ms)
+        if not hypothesis.finished and len(rough) > 1:
             rough = rough[:-1]  # it may be half a word
-        if rough and _is_invented(rough, reading):
+        if rough and _is_invented(rough, scores):
             return Heard(())
         if hints.respell and rough:
             rough = hints.respell(rough)
-        return sharpen(rough, audio, reading)
+        return sharpen(rough, audio, scores)
 
 
-def _is_invented(words: Sequence[Word], reading: Reading | None) -> bool:
+def _is_invented(words: Sequence[Word], scores: HeadScores | None) -> bool:
     """Over music or noise Whisper writes a word or two that it doubts, or a stock phrase with no speech under it."""
     is_doubted = all(word.confidence < LEAST_CONFIDENCE for word in words)
-    return is_doubted or (reading is not None and reading.speech_share(words) < LEAST_SPEECH_SHARE)
+    return is_doubted or (scores is not None and scores.speech_share(words) < LEAST_SPEECH_SHARE)

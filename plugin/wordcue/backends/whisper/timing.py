@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordcue.backends.protocol import Heard
+from wordcue.backends.whisper.config import FRAME_MS
 from wordcue.backends.whisper.head import BLANK, SPACE, Head
-from wordcue.backends.whisper.shape import FRAME_MS
 from wordcue.core.model import Word
 from wordcue.inference.audio import SAMPLES_PER_MS, Audio, Floats
 from wordcue.timing.boundaries import load_refiner
@@ -28,7 +28,7 @@ MISFIT_NOTICE = (
 )
 
 
-class Reading:
+class HeadScores:
     """What a head makes of one window."""
 
     def __init__(self, head: Head, features: Floats) -> None:
@@ -36,7 +36,7 @@ class Reading:
         log_probs, edges = head(features)
         blank, space = head.alphabet.ids[BLANK], head.alphabet.ids[SPACE]
         any_letter = np.log(np.exp(np.delete(log_probs, [blank, space], axis=1)).sum(axis=1) + 1e-30)
-        self.scores = FrameScores(
+        self.frames = FrameScores(
             letters=np.column_stack([log_probs, any_letter - WILDCARD_COST]),
             blank=np.maximum(log_probs[:, blank], any_letter - UNSPELT_COST),
             gap=np.maximum.reduce([log_probs[:, blank], log_probs[:, space], any_letter - UNWRITTEN_COST]),
@@ -47,7 +47,7 @@ class Reading:
 
     def spans_ms(self, words: Sequence[Word], *, near_their_times: bool = False) -> NDArray[np.float64]:
         """Each word's start and end, before calibration."""
-        scores = replace(self.scores, words=self._stray_costs(words)) if near_their_times else self.scores
+        scores = replace(self.frames, words=self._stray_costs(words)) if near_their_times else self.frames
         return FRAME_MS * align(scores, [self.head.alphabet.spell(word.text) for word in words])
 
     def agreement(self, words: Sequence[Word], spans_ms: NDArray[np.float64]) -> float:
@@ -65,22 +65,22 @@ class Reading:
         return float(np.concatenate(frames).mean())
 
     def _stray_costs(self, words: Sequence[Word]) -> Floats:
-        times_ms = FRAME_MS * np.arange(len(self.scores.letters), dtype=np.float32)[:, None]
+        times_ms = FRAME_MS * np.arange(len(self.frames.letters), dtype=np.float32)[:, None]
         starts_ms, ends_ms = np.array([(word.start_ms, word.end_ms) for word in words], np.float32).T
         outside_ms = np.maximum(starts_ms - times_ms, times_ms - ends_ms) - LEEWAY_MS
         return np.asarray(-(outside_ms * STRAY_COST_PER_S / 1000).clip(0, MOST_STRAY_COST))
 
 
-def sharpen(rough: Sequence[Word], audio: Audio, reading: Reading | None) -> Heard:
+def sharpen(rough: Sequence[Word], audio: Audio, scores: HeadScores | None) -> Heard:
     """The words at their exact times."""
     if not rough:
         return Heard(())
-    if reading:
-        spans_ms = reading.spans_ms(rough, near_their_times=True)
-        if reading.agreement(rough, spans_ms) >= LEAST_AGREEMENT:
-            aligned = place(rough, spans_ms, reading.head.calibration, len(audio) // SAMPLES_PER_MS)
+    if scores:
+        spans_ms = scores.spans_ms(rough, near_their_times=True)
+        if scores.agreement(rough, spans_ms) >= LEAST_AGREEMENT:
+            aligned = place(rough, spans_ms, scores.head.calibration, len(audio) // SAMPLES_PER_MS)
             # The boundary head sharpens a head that learnt only letters, but blurs one that learnt word times.
-            return Heard(load_refiner().refine(audio, aligned) if reading.scores.edges is None else aligned)
+            return Heard(load_refiner().refine(audio, aligned) if scores.frames.edges is None else aligned)
     # A head that records its encoder was checked on loading. For the others this is the only sign of a wrong one.
-    is_suspect = reading and not reading.head.fingerprint and len(rough) >= WORDS_TO_JUDGE
+    is_suspect = scores and not scores.head.fingerprint and len(rough) >= WORDS_TO_JUDGE
     return Heard(load_refiner().refine(audio, rough), notices=(MISFIT_NOTICE,) if is_suspect else ())

@@ -10,9 +10,9 @@ import torch
 from torch.nn.functional import gelu, pad
 from transformers import EncoderDecoderCache, WhisperForConditionalGeneration
 
+from wordcue.backends.whisper.config import config_of
 from wordcue.backends.whisper.features import log_mel
 from wordcue.backends.whisper.network import Step
-from wordcue.backends.whisper.shape import shape_of
 from wordcue.backends.whisper.tokens import Vocabulary
 from wordcue.core.progress import OnProgress, ignore_progress
 from wordcue.inference.audio import Floats
@@ -47,7 +47,7 @@ class TorchNetwork:
         self._device = Device(device)
         checkpoint = open_checkpoint(model, "whisper", on_progress)
         self.vocabulary = Vocabulary(checkpoint.folder)
-        self.shape = shape_of(checkpoint, self.vocabulary)
+        self.config = config_of(checkpoint, self.vocabulary)
         self._model = self._device.load(WhisperForConditionalGeneration, checkpoint.folder)
         self._encoder, self._decoder = self._model.model.encoder, self._model.model.decoder
         # Only unfused attention gives its weights. The encoder keeps the fused kind.
@@ -56,12 +56,12 @@ class TorchNetwork:
         for module in self._decoder.modules():
             if hasattr(module, "config"):
                 module.config = unfused
-        window_bytes = 2 * self.shape.decoder_layers * self._encoder.embed_positions.weight.nbytes
+        window_bytes = 2 * self.config.decoder_layers * self._encoder.embed_positions.weight.nbytes
         self.parallel_windows = min(max(CACHE_BYTES // window_bytes, 1), MOST_WINDOWS)
         self._encode = self._device.batcher(self._encode_all, len, limit=ENCODER_BATCH, pads=False)
         self.step = self._device.batcher(self._step_all, lambda feed: len(feed.tokens), limit=MOST_WINDOWS, pads=False)
         if device != "cpu":  # a GPU that can't hold one window must fail now, while the CPU can still take over
-            self.encode(log_mel(np.zeros(1, np.float32), self.shape.mel_bands)).step([self.vocabulary.start], 0)
+            self.encode(log_mel(np.zeros(1, np.float32), self.config.mel_bands)).step([self.vocabulary.start], 0)
 
     def encode(self, mel: Floats) -> TorchEncoded:
         return self._encode(mel)
@@ -84,7 +84,7 @@ class TorchNetwork:
     def _audio_cache(self, features: torch.Tensor) -> torch.Tensor:
         attentions = [layer.encoder_attn for layer in self._decoder.layers]
         cache = torch.stack([torch.stack([each.k_proj(features), each.v_proj(features)]) for each in attentions])
-        return cache.unflatten(-1, (self.shape.attention_heads, -1)).transpose(2, 3).contiguous()  # type: ignore[no-untyped-call,no-any-return]
+        return cache.unflatten(-1, (self.config.attention_heads, -1)).transpose(2, 3).contiguous()  # type: ignore[no-untyped-call,no-any-return]
 
     def _step_all(self, feeds: Sequence[_Feed]) -> list[Step]:
         steps: dict[int, tuple[Step, torch.Tensor]] = {}
@@ -108,14 +108,14 @@ class TorchNetwork:
         output = self._decoder(
             self._device.integers([list(feed.tokens) for feed in feeds]),
             (positions >= 0).long(),
-            audio.new_empty(len(feeds), 0, self.shape.width),  # never read: the cache holds all that it gives
+            audio.new_empty(len(feeds), 0, self.config.width),  # never read: the cache holds all that it gives
             cache,
             position_ids=positions[:, longest:],
             use_cache=True,
             output_attentions=True,
         )
         logits = to_host(self._model.proj_out(output.last_hidden_state))
-        heads = [output.cross_attentions[layer][:, head] for layer, head in self.shape.alignment_heads]
+        heads = [output.cross_attentions[layer][:, head] for layer, head in self.config.alignment_heads]
         attention = to_host(torch.stack(heads, dim=2))
         grown = torch.stack([torch.stack([layer.keys, layer.values]) for layer in cache.self_attention_cache.layers])  # type: ignore
         return [

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from wordcue.backends.protocol import Setup
 from wordcue.backends.whisper.backend import DEFAULT_MODEL, load_network
+from wordcue.backends.whisper.config import FRAME_MS, ModelConfig
 from wordcue.backends.whisper.head import BLANK, SPACE, Alphabet, Head, letters_in
 from wordcue.backends.whisper.head_files import write_head
-from wordcue.backends.whisper.shape import FRAME_MS, Shape
 from wordcue.core.errors import MissingExtraError, WordcueError
 from wordcue.core.files import check_writable
 from wordcue.core.progress import OnProgress, ignore_progress
@@ -53,7 +53,7 @@ def train_head(
             raise WordcueError(f"{folder}: has over {MOST_SPEECH_HOURS} hours of speech. One or two are plenty.")
     if speech_ms < LEAST_SPEECH_MS:
         raise WordcueError(f"{folder}: has only {speech_ms // 1000} s of speech. Give it twenty minutes or more.")
-    head = fit_head(examples, _alphabet_of(examples), model, network.shape, epochs, setup.on_progress)
+    head = fit_head(examples, _alphabet_of(examples), model, network.config, epochs, setup.on_progress)
     write_head(head, output, force=force)
     return head
 
@@ -62,14 +62,14 @@ def fit_head(
     examples: Sequence[Example],
     alphabet: Alphabet,
     model: str,
-    shape: Shape,
+    config: ModelConfig,
     epochs: int | None = None,
     on_progress: OnProgress = ignore_progress,
 ) -> Head:
     from wordcue.pipeline.head_training.training import train
 
     name = Path(model).resolve().name if Path(model).is_dir() else model  # a head that is passed on shows no paths
-    head = Head(train(examples, alphabet, epochs, on_progress), alphabet, Calibration(), name, shape.fingerprint)
+    head = Head(train(examples, alphabet, epochs, on_progress), alphabet, Calibration(), name, config.fingerprint)
     return replace(head, calibration=calibrate(head, examples[:: 1 + len(examples) // CALIBRATION_EXAMPLES]))
 
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from wordcue.backends.whisper.config import FRAME_MS
 from wordcue.backends.whisper.head import Head
-from wordcue.backends.whisper.shape import FRAME_MS
-from wordcue.backends.whisper.timing import Reading
+from wordcue.backends.whisper.timing import HeadScores
 from wordcue.pipeline.head_training.examples import Example
 from wordcue.timing.ctc import Calibration
 
@@ -34,7 +34,7 @@ def errors_ms(head: Head, example: Example) -> NDArray[np.float64]:
 
 
 def _spans_ms(head: Head, example: Example) -> NDArray[np.float64]:
-    return Reading(head, example.features.astype(np.float32)).spans_ms(example.words)
+    return HeadScores(head, example.features.astype(np.float32)).spans_ms(example.words)
 
 
 def _to_pauses_ms(head: Head, example: Example) -> list[NDArray[np.float64]]:

@@ -8,10 +8,10 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from wordcue.backends.whisper.decoding import Listening
+from wordcue.backends.whisper.config import FRAME_MS, WINDOW_MS
+from wordcue.backends.whisper.decoding import EncoderPass
 from wordcue.backends.whisper.features import frame_count
 from wordcue.backends.whisper.network import Network
-from wordcue.backends.whisper.shape import FRAME_MS, WINDOW_MS
 from wordcue.core.model import Word
 from wordcue.inference.audio import SAMPLES_PER_MS, Audio
 
@@ -69,7 +69,7 @@ def _packed(clips: Iterable[Clip]) -> Iterator[list[Clip]]:
 
 def _encode(network: Network, window: list[Clip]) -> list[Example]:
     frames = [np.pad(clip.audio, (0, -len(clip.audio) % FRAME_SAMPLES)).reshape(-1, FRAME_SAMPLES) for clip in window]
-    features = Listening(network, np.concatenate(frames).ravel()).features.astype(np.float16)
+    features = EncoderPass(network, np.concatenate(frames).ravel()).features.astype(np.float16)
     parts = np.split(features, np.cumsum([len(each) for each in frames])[:-1])
     return [
         Example(part, 10 * np.log10(np.square(samples).mean(axis=1) + 1e-10), clip.words, clip.timed)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from wordcue.backends.whisper.shape import WINDOW_MS
+from wordcue.backends.whisper.config import WINDOW_MS
 from wordcue.core.errors import WordcueError
 from wordcue.core.model import Word
 from wordcue.core.progress import OnProgress, Progress

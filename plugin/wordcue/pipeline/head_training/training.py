@@ -8,8 +8,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from wordcue.backends.whisper.config import FRAME_MS
 from wordcue.backends.whisper.head import BLANK, SPACE, Alphabet
-from wordcue.backends.whisper.shape import FRAME_MS
 from wordcue.core.progress import OnProgress, Progress
 from wordcue.inference.audio import Floats
 from wordcue.pipeline.head_training.examples import Example

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-SHAPE_FILE = "shape.json"
+CONFIG_FILE = "shape.json"
 MEL_FRAMES_PER_FRAME = 8
 FRAME_MS = 10 * MEL_FRAMES_PER_FRAME
 MAX_WINDOW_MS = 30_000  # past this it starts to skip whole sentences
@@ -13,7 +13,7 @@ TAPPED_LAYERS = (4, 6, 8)  # counted from 1: where linear probes find phones and
 
 
 @dataclass(frozen=True, slots=True)
-class Shape:
+class ModelConfig:
     pieces: Sequence[str]  # SentencePiece's, by token; the blank comes after the last
     durations: Sequence[int]  # in frames
     mel_bands: int

@@ -22,7 +22,7 @@ MOST_ALIGNMENT_HEADS = 48  # each costs 3 MB a window
 
 
 @dataclass(frozen=True, slots=True)
-class Shape:
+class ModelConfig:
     width: int
     mel_bands: int
     attention_heads: int
@@ -35,10 +35,10 @@ class Shape:
     fingerprint: str  # of the encoder's weights
 
 
-def shape_of(checkpoint: "Checkpoint", vocabulary: "Vocabulary") -> Shape:
+def config_of(checkpoint: "Checkpoint", vocabulary: "Vocabulary") -> ModelConfig:
     config = checkpoint.config
     generation = config | _read_if_there(checkpoint.folder / "generation_config.json")
-    return Shape(
+    return ModelConfig(
         width=config["d_model"],
         mel_bands=config["num_mel_bins"],
         attention_heads=config["decoder_attention_heads"],
