@@ -8,8 +8,9 @@ from tokenizers import Tokenizer, decoders, models, pre_tokenizers
 from tests.timing.spoken import times
 from wordcue import Source
 from wordcue.backends import Hints, Setup, load_backend
-from wordcue.backends.glossary import MAX_TERMS, favour_terms, read_glossary, swapped
-from wordcue.backends.parakeet.terms import tokenizer_of
+from wordcue.backends.biasing import favour_terms, swapped
+from wordcue.backends.glossary import MAX_TERMS, read_glossary
+from wordcue.backends.parakeet.biasing import tokenizer_of
 from wordcue.core.errors import WordcueError
 from wordcue.core.model import join_words
 from wordcue.media.audio import read_audio

@@ -12,7 +12,7 @@ from wordcue.core.errors import WordcueError
 from wordcue.core.track import Cue
 from wordcue.text.words import split_words
 from wordcue.timing.edits import apply_edits
-from wordcue.timing.tokens import fold
+from wordcue.timing.units import fold
 
 # From 1.0 to 3.08 s, and from 3.68 to 5.76 s.
 HEARD = said("The ferry leaves the harbor at dawn. The captain has never once been late.")

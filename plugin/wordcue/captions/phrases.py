@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby
 
 from wordcue.core.model import Word
+from wordcue.text.scripts import runs_on
 
 FORBIDDEN = 200.0
 IN_PHRASE = 10.0
@@ -31,7 +32,7 @@ def unspaced_joints(words: Sequence[Word], language: str | None) -> Iterator[tup
     first = 0
     for _, group in groupby(accumulate(not word.joined for word in words)):
         run = [word.text for word in words[first : first + len(list(group))]]
-        if first and _is_unspaced(words[first - 1].text[-1]) and _is_unspaced(run[0][0]):
+        if first and runs_on(words[first - 1].text, run[0]):
             yield first, FORBIDDEN if run[0][0] in NO_LINE_START else AT_SPACE, False
         if len(run) > 1:
             phrase_ends = set(
@@ -54,9 +55,3 @@ def _joint(before: str, after: str, *, between_phrases: bool) -> float:
     if last.isdigit():  # a number and its counter
         return IN_PHRASE
     return LEANING if last.isalpha() and (after in LEANS_BACK or before in LEANS_FORWARD) else 0.0
-
-
-def _is_unspaced(character: str) -> bool:
-    return unicodedata.name(character, "").startswith(
-        ("CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR")
-    )

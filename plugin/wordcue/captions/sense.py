@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 
 from wordcue.captions.features import EDGE, without_open_classes
 from wordcue.captions.phrases import unspaced_joints
-from wordcue.captions.tokens import Token, WordList, looks_english, tokenise, word_list
+from wordcue.captions.tokens import Token, tokenise
 from wordcue.captions.weights import Costs, Weights, load_weights
 from wordcue.core.model import Word
 from wordcue.text.languages import base_language
+from wordcue.text.word_classes import WordList, looks_english, word_list
 
 # Costs are in the learned model's units: one more makes a break e times less likely.
 NEVER = 400.0

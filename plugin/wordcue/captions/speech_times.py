@@ -8,7 +8,7 @@ import numpy as np
 from wordcue.captions.layout import Integers
 from wordcue.core.model import Word
 from wordcue.text.width import width
-from wordcue.timing.spreading import spread
+from wordcue.timing.spreading import spread, timed
 
 PILED_WORD_MS = 250
 
@@ -40,7 +40,8 @@ def _split(word: Word, language: str | None, line_length: int) -> Iterator[Word]
     for index, piece in enumerate(pieces):
         joined = piece.joined if index else word.joined
         ends_cue = word.ends_cue and index == len(pieces) - 1
-        yield replace(piece, confidence=word.confidence, joined=joined, ends_cue=ends_cue)
+        times = piece.start_ms, piece.end_ms
+        yield replace(timed(word, *times), text=piece.text, joined=joined, ends_cue=ends_cue, runs=())
 
 
 def ordered_times(words: Sequence[Word]) -> tuple[Integers, Integers]:

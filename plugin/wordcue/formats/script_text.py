@@ -7,7 +7,8 @@ from pathlib import Path
 from wordcue.core.errors import WordcueError
 from wordcue.core.files import read_plain_text
 from wordcue.formats.reading import read_cues
-from wordcue.timing.script import Script, runs_on
+from wordcue.text.scripts import runs_on
+from wordcue.timing.script import Script
 
 LIMIT_MB = 5  # about 90 hours of speech
 CAPTION_SUFFIXES = (".srt", ".vtt", ".ass", ".ssa")

@@ -15,6 +15,7 @@ from wordcue.core.notices import Notice
 from wordcue.formats.document import Document
 from wordcue.formats.escapes import one_line
 from wordcue.text.languages import base_language, parse_language
+from wordcue.text.scripts import is_unspaced
 
 VERSION = 1
 LIMIT_MB = 200
@@ -22,8 +23,6 @@ MAX_TIME_S = 1000 * 3600
 MAX_SIDE_PX = 65536
 MAX_FRAME_RATE = 100_000
 MAX_STEP_BACK_MS = 1000
-# Thai, Lao, Burmese, Khmer, kana, Han and their punctuation.
-_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3001-\u30ff\u3400-\u9fff\uff01-\uff9f]")
 _NUMBERS = (float, int)  # compared exactly, as a bool is an int too
 _SHAPE = '{"words": [{"text": "Hello", "start": 0.5, "end": 0.9}]}'
 _encode = json.JSONEncoder(ensure_ascii=False).encode
@@ -127,7 +126,7 @@ def _from_other_tool(transcript: Transcript) -> Transcript:
 
 
 def _are_joined(before: str, after: str, language: str | None) -> bool:
-    unspaced = (_UNSPACED.match(before[-1]), _UNSPACED.match(after))
+    unspaced = (is_unspaced(before[-1]), is_unspaced(after[:1]))
     if base_language(language) not in ("zh", "yue", "ja"):
         return all(unspaced)
     # These put no space around a number or a Latin word either, which some tools give a character at a time.

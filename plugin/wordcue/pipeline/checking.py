@@ -9,13 +9,13 @@ from pathlib import Path
 
 from wordcue.captions.check import Breach, check
 from wordcue.captions.presets import load_preset
-from wordcue.captions.tokens import looks_english
 from wordcue.core.errors import UsageError, WordcueError
 from wordcue.core.progress import OnProgress, ignore_progress
 from wordcue.core.track import Cue
 from wordcue.formats.reading import read_caption_file
 from wordcue.media.source import Source
 from wordcue.text.languages import parse_language
+from wordcue.text.word_classes import looks_english
 
 NAME_TAG = re.compile(r"\.([a-z]{2,3}(?:[-_][a-z0-9]{2,4})?)(?:\.(?:sdh|cc|hi|forced|default))*$", re.IGNORECASE)
 SCRIPTS = {"ja": "[ぁ-ヿ]", "ko": "[가-힣]", "zh": "[一-鿿]", "th": "[ก-๛]", "hi": "[ऀ-ॿ]", "ar": "[ء-ي]", "ru": "[ыэё]"}

@@ -28,27 +28,20 @@ def split_words(text: str, language: str | None = None) -> list[Word]:
 
     Punctuation that stands alone, like a French question mark, goes with its word.
     """
-    words: list[Word] = []
-    opening = ""
-    opening_joined = False
+    groups: list[list[str]] = []  # a word's pieces, each with the space before it
+    opening: list[str] = []
     for run in text.split():
         for index, piece in enumerate(_pieces(run, language)):
-            joined = index > 0
-            if opening:
-                piece, joined, opening = _glue(opening, piece, joined), opening_joined, ""
+            opening.append(piece if index else f" {piece}")
             if _SPOKEN.search(piece):
-                words.append(Word(piece, 0, 0, joined=joined))
-            elif words and not _OPENING.fullmatch(piece.replace(" ", "")):
-                words[-1] = Word(_glue(words[-1].text, piece, joined), 0, 0, joined=words[-1].joined)
-            else:
-                opening, opening_joined = piece, joined
-    if opening and words:
-        words[-1] = Word(_glue(words[-1].text, opening, opening_joined), 0, 0, joined=words[-1].joined)
-    return words
-
-
-def _glue(left: str, right: str, joined: bool) -> str:
-    return left + right if joined else f"{left} {right}"
+                groups.append(opening)
+                opening = []
+            elif groups and not _OPENING.fullmatch(piece):
+                groups[-1] += opening
+                opening = []
+    if groups:
+        groups[-1] += opening
+    return [Word("".join(group).removeprefix(" "), 0, 0, joined=not group[0].startswith(" ")) for group in groups]
 
 
 def _pieces(run: str, language: str | None) -> list[str]:

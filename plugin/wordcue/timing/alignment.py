@@ -1,6 +1,6 @@
-"""Which tokens of two texts correspond.
+"""Which units of two texts correspond.
 
-Between anchors, a small dynamic program weighs pairing tokens that look alike against leaving out a passage, which is
+Between anchors, a small dynamic program weighs pairing units that look alike against leaving out a passage, which is
 cheapest between sentences.
 """
 
@@ -10,23 +10,23 @@ from itertools import pairwise
 from rapidfuzz.distance.Indel import normalized_similarity
 
 from wordcue.timing.anchors import Near, Run, follow_links
-from wordcue.timing.tokens import SENTENCE_END, Token
+from wordcue.timing.units import SENTENCE_END, Unit
 
-UNLIKE_SCORE = -0.4  # for pairing two tokens; equal ones score up to 1
+UNLIKE_SCORE = -0.4  # for pairing two units; equal ones score up to 1
 NEAR_BONUS = 0.3
 SAME_AND_NEAR_BONUS = 1.5  # more than it costs to split a skipped passage, or its twin outside the cue would win
-LONE_COST = 0.55  # of one token that the other side lacks
+LONE_COST = 0.55  # of one unit that the other side lacks
 EDGE_COST = 0.6  # of each end of a longer passage, less SEAM_DISCOUNT for a sentence end on each side
 SEAM_DISCOUNT = 0.2
-REACH = 70  # tokens from an anchor; where none is this near, the texts have nothing in common
+REACH = 70  # units from an anchor; where none is this near, the texts have nothing in common
 
-Link = tuple[int, int]  # a written token and a heard one
+Link = tuple[int, int]  # a written unit and a heard one
 
 
-def link_tokens(
-    written: Sequence[Token], heard: Sequence[Token], runs: Sequence[Run], near: Near | None
+def link_units(
+    written: Sequence[Unit], heard: Sequence[Unit], runs: Sequence[Run], near: Near | None
 ) -> Iterator[Link]:
-    """Indexes of tokens that correspond, in order."""
+    """Indexes of units that correspond, in order."""
     for before, after in pairwise([Run(0, 0, 0), *runs, Run(len(written), len(heard), 0)]):
         rows = _within_reach(before.written + before.length, after.written)
         columns = _within_reach(before.heard + before.length, after.heard)
@@ -35,14 +35,14 @@ def link_tokens(
 
 
 def _within_reach(start: int, stop: int) -> list[int]:
-    """The places before, between and after the tokens of a gap, without the middle of a long one."""
+    """The places before, between and after the units of a gap, without the middle of a long one."""
     if stop - start <= 2 * REACH:
         return list(range(start, stop + 1))
     return [*range(start, start + REACH), *range(stop - REACH, stop + 1)]
 
 
 def _align(
-    written: Sequence[Token], heard: Sequence[Token], rows: list[int], columns: list[int], near: Near | None
+    written: Sequence[Unit], heard: Sequence[Unit], rows: list[int], columns: list[int], near: Near | None
 ) -> list[Link]:
     """Gotoh's alignment. A cell is a score and the last link on the way to it; a link names the one before."""
     links: list[tuple[int, int, int]] = []
@@ -76,11 +76,11 @@ def _align(
     return follow_links(links, above[-1][1])
 
 
-def seam_at(tokens: Sequence[Token], index: int) -> float:
-    return tokens[index].seam if index < len(tokens) else SENTENCE_END
+def seam_at(units: Sequence[Unit], index: int) -> float:
+    return units[index].seam if index < len(units) else SENTENCE_END
 
 
-def pair_score(written: Token, heard: Token) -> float:
+def pair_score(written: Unit, heard: Unit) -> float:
     if written.key == heard.key:
         return 0.7 if len(written.key) <= 3 and written.key.isascii() else 1.0  # short words agree by chance
     floor = 0.0 if written.loose or heard.loose else UNLIKE_SCORE

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-GRAM = 3  # tokens in a row that make a clue
-MARGIN = 2  # a run's outer tokens may belong to the sentence next door
+GRAM = 3  # units in a row that make a clue
+MARGIN = 2  # a run's outer units may belong to the sentence next door
 MAX_SLIDE = 24
 MAX_PLACES = 16  # tried for a clue that the text repeats
 
@@ -29,11 +29,11 @@ class AnchorFinder:
             self._places[tuple(written[index : index + GRAM])].append(index)
 
     def find(self, heard: Sequence[str], near: Near | None) -> list[Run]:
-        """Runs of equal tokens, in order on both sides. `near` prefers places for a repeated passage."""
+        """Runs of equal units, in order on both sides. `near` prefers places for a repeated passage."""
         candidates = [self._candidates(heard, index) for index in range(len(heard) - GRAM + 1)]
         runs = _as_runs(_longest_chain(_on_time(candidates, near) if near else candidates))
         heads, tails = [MARGIN] * len(runs), [MARGIN] * len(runs)
-        # Where a left-out passage begins or ends like its neighbour, the tokens alone don't say where it lies.
+        # Where a left-out passage begins or ends like its neighbour, the units alone don't say where it lies.
         for index, (first, second) in enumerate(pairwise(runs)):
             tails[index] += self._agreeing(heard, second.written - 1, second.heard - 1, -1)
             heads[index + 1] += self._agreeing(heard, first.written + first.length, first.heard + first.length, 1)

@@ -8,9 +8,10 @@ from wordcue.core.errors import WordcueError
 from wordcue.core.model import Transcript, Word
 from wordcue.core.notices import Notice, clock
 from wordcue.core.track import Cue
-from wordcue.timing.matching import MIN_AGREEMENT, Hit, Matcher, share_out
+from wordcue.timing.matching import MIN_AGREEMENT, Hit, Matcher
 from wordcue.timing.order import in_order
-from wordcue.timing.placing import place, timed, unheard_runs, usual_length_ms
+from wordcue.timing.placing import place, unheard_runs, usual_length_ms
+from wordcue.timing.spreading import share_out, timed
 
 FEWEST_WORDS_TO_JUDGE = 12  # fewer may simply have been rewritten
 
@@ -48,7 +49,7 @@ def apply_edits(
 def _roughly_timed(cue: Cue) -> list[Word]:
     words = cue.words
     return [
-        Word(word.text, cue.start_ms, cue.end_ms, joined=word.joined, ends_cue=number == len(words))
+        replace(word, start_ms=cue.start_ms, end_ms=cue.end_ms, ends_cue=number == len(words))
         for number, word in enumerate(words, 1)
     ]
 
@@ -75,7 +76,7 @@ def _spread(cue: Cue) -> list[tuple[int, int]]:
 def _finished(word: Word, hit: Hit | None, heard: Sequence[Word]) -> Word:
     """An untouched word keeps its confidence. One that someone typed is certain."""
     confidence = heard[hit.first].confidence if hit and heard[hit.first].text == word.text else 1.0
-    return Word(word.text, word.start_ms, word.end_ms, confidence, word.joined)
+    return replace(word, confidence=confidence, ends_cue=False)
 
 
 def _moved_into(words: Sequence[Word], cue: Cue) -> list[Word]:

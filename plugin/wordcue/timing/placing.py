@@ -5,17 +5,14 @@ from dataclasses import replace
 from itertools import groupby
 
 from wordcue.core.model import Word
-from wordcue.timing.matching import Hit, share_out
+from wordcue.timing.matching import Hit
 from wordcue.timing.order import SHORTEST_WORD_MS
-from wordcue.timing.tokens import fold, seam_before
+from wordcue.timing.spreading import share_out, timed
+from wordcue.timing.units import fold, seam_before
 
 MS_PER_BYTE = 65  # of UTF-8, which comes to about a syllable for a Chinese character
 SQUEEZED_WORD_MS = 40
 CUE_END_WEIGHT = 0.75  # enough to outweigh a sentence end inside the cue
-
-
-def timed(word: Word, start_ms: int, end_ms: int) -> Word:
-    return Word(word.text, start_ms, end_ms, word.confidence, word.joined, word.ends_cue)
 
 
 def usual_length_ms(word: Word) -> int:

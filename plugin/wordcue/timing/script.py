@@ -8,11 +8,12 @@ from typing import NamedTuple
 from wordcue.core.errors import WordcueError
 from wordcue.core.model import Transcript, Word, join_words
 from wordcue.core.notices import Notice, Span, clock
+from wordcue.text.scripts import runs_on
 from wordcue.text.words import split_words
 from wordcue.timing.matching import MAX_MISSED_WORDS, MIN_AGREEMENT, Hit, Matcher
 from wordcue.timing.order import in_order
 from wordcue.timing.placing import likeliest_break, place, runs_of, unheard_runs, usual_length_ms
-from wordcue.timing.tokens import SENTENCE_END, seam_before
+from wordcue.timing.units import SENTENCE_END, seam_before
 
 MAX_STRAY_WORDS = 2  # that are more likely a stumble or a mishearing than something that the script lacks
 QUOTE_LENGTH = 60
@@ -27,7 +28,7 @@ class Script:
     def words(self, language: str | None) -> list[Word]:
         words: list[Word] = []
         for line in self.lines:
-            if found := split_words(line, language):
+            if found := [replace(word, supplied=True) for word in split_words(line, language)]:
                 joined = bool(words) and runs_on(words[-1].text, line)
                 found[0] = replace(found[0], joined=joined)
                 words += [*found[:-1], replace(found[-1], ends_cue=True)]
@@ -53,7 +54,7 @@ def respeller(script: Script, language: str | None) -> Callable[[Sequence[Word]]
         # The script's words on either side belong to other windows.
         window = slice(found[0], found[-1] + 1)
         words, hits = written[window], match.hits[window]
-        entries = _interleave(words, hits, _unspoken(words, hits), heard)
+        entries = _interleave(words, hits, _unspoken(words, hits, language), heard)
         return place([entry.word for entry in entries], [entry.hit for entry in entries], 0, heard[-1].end_ms)
 
     return respell
@@ -70,9 +71,9 @@ def apply_script(transcript: Transcript, script: Script, *, keep_lines: bool = F
             f"{script.name}: doesn't match the speech, which begins {_quote(heard)}. "
             "Check that it is this recording's script, in the spoken language."
         )
-    unspoken = _unspoken(written, match.hits)
+    unspoken = _unspoken(written, match.hits, transcript.language)
     entries = _interleave(written, match.hits, unspoken, heard)
-    unscripted, strays = _sort_additions(entries)
+    unscripted, strays = _sort_additions(entries, transcript.language)
     notices = _report(written, match.hits, unspoken, entries, unscripted, strays)
     _set_cue_ends(entries, unscripted, keep_lines)
     dropped = {index for run in strays for index in run}
@@ -82,13 +83,13 @@ def apply_script(transcript: Transcript, script: Script, *, keep_lines: bool = F
     return replace(transcript, words=tuple(in_order(words, end_ms)), notices=(*transcript.notices, *notices))
 
 
-def _unspoken(words: Sequence[Word], hits: Sequence[Hit | None]) -> list[range]:
+def _unspoken(words: Sequence[Word], hits: Sequence[Hit | None], language: str | None) -> list[range]:
     """The passages that were not said, as against a few words that the recogniser missed."""
     flags = [False] * len(words)
     for run in unheard_runs(hits):
-        cuts = [index for index in run[1:] if seam_before(words, index) == SENTENCE_END]
+        cuts = [index for index in run[1:] if seam_before(words, index, language) == SENTENCE_END]
         for start, stop in pairwise([run.start, *cuts, run.stop]):
-            ends = [seam_before(words, index) == SENTENCE_END for index in (start, stop)]
+            ends = [seam_before(words, index, language) == SENTENCE_END for index in (start, stop)]
             too_long = stop - start > MAX_MISSED_WORDS and (any(ends) or not _fills_pause(words, hits, run))
             flags[start:stop] = [all(ends) or too_long] * (stop - start)
     return list(runs_of(flags))
@@ -126,13 +127,13 @@ def _interleave(
     return entries
 
 
-def _sort_additions(entries: Sequence[_Entry]) -> tuple[list[range], list[range]]:
+def _sort_additions(entries: Sequence[_Entry], language: str | None) -> tuple[list[range], list[range]]:
     """The runs of heard words that stay in the captions, and the stray ones that don't."""
     words = [entry.word for entry in entries]
     unscripted: list[range] = []
     strays: list[range] = []
     for run in runs_of([not entry.scripted for entry in entries]):
-        is_sentence = seam_before(words, run.start) == seam_before(words, run.stop) == SENTENCE_END
+        is_sentence = seam_before(words, run.start, language) == seam_before(words, run.stop, language) == SENTENCE_END
         (unscripted if len(run) > MAX_STRAY_WORDS or is_sentence else strays).append(run)
     return unscripted, strays
 
@@ -182,8 +183,3 @@ def _lines(
 def _quote(words: Sequence[Word]) -> str:
     text = join_words(words)
     return f'"{text}"' if len(text) <= QUOTE_LENGTH else f'"{text[:QUOTE_LENGTH].rstrip()}..." ({len(words)} words)'
-
-
-def runs_on(before: str, after: str) -> bool:
-    """Whether a line break stands for no space, as in Chinese and Japanese."""
-    return all("\u3000" <= char <= "\u9fff" or "\uff00" <= char <= "\uffef" for char in (before[-1], after[0]))

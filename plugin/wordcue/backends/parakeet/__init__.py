@@ -90,7 +90,7 @@ class ParakeetBackend:
         decoder: Decoder = InAlphabet(self._network, language) if language in LANGUAGES else self._network
         tokens = decode(decoder, encoded.frames)
         if glossary:
-            from wordcue.backends.parakeet.terms import with_terms
+            from wordcue.backends.parakeet.biasing import with_terms
 
             tokens = with_terms(glossary, self._network, encoded.frames, tokens)
         return spell(tokens)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from wordcue.backends.whisper.decoding import Hypothesis
 from wordcue.backends.whisper.tokens import Vocabulary
 from wordcue.core.model import Word
 from wordcue.text.words import split_words
+from wordcue.timing.spreading import spread
 
 
 def time_by_phrase(hypothesis: Hypothesis, vocabulary: Vocabulary, duration_ms: int) -> list[Word]:
@@ -19,10 +20,7 @@ def time_by_phrase(hypothesis: Hypothesis, vocabulary: Vocabulary, duration_ms: 
     for start_ms, end_ms, tokens in _phrases(hypothesis, vocabulary.first_time, duration_ms):
         words = split_words(vocabulary.decode(hypothesis.tokens[tokens]))
         confidence = float(np.exp(np.mean(hypothesis.log_probs[tokens])))
-        reach = list(accumulate((len(word.text) + 1 for word in words), initial=0))
-        edges = [start_ms + (end_ms - start_ms) * letters // max(reach[-1], 1) for letters in reach]
-        for word, (first_ms, last_ms) in zip(words, pairwise(edges), strict=True):
-            timed.append(replace(word, start_ms=first_ms, end_ms=last_ms, confidence=confidence))
+        timed += [replace(word, confidence=confidence) for word in spread(words, start_ms, end_ms)]
     return timed
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from wordcue.backends.glossary import favour_terms, swapped
+from wordcue.backends.biasing import favour_terms, swapped
 from wordcue.backends.protocol import Heard, Hints
 from wordcue.backends.whisper.attention import time_by_attention
 from wordcue.backends.whisper.decoding import EncoderPass, Hypothesis

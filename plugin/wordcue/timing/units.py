@@ -10,6 +10,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from anyascii import anyascii
 
 from wordcue.core.model import Word
+from wordcue.text.scripts import UNSPACED
+from wordcue.text.sentences import closer, ends_sentence, has_one_dot, peel
+from wordcue.text.word_classes import word_list
 
 if TYPE_CHECKING:
     from unicode_rbnf import RbnfEngine
@@ -18,45 +21,46 @@ if TYPE_CHECKING:
 INSIDE_WORD, BETWEEN_WORDS, CLAUSE_END, SENTENCE_END = -1.0, 0.0, 0.5, 1.0
 PAUSE_MS = 400
 
-UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003ffff"
 _OPTIONAL_MARKS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u3099\u309a\u00ad'’ʼ]")
 _KATAKANA_AS_HIRAGANA = {code: code - 0x60 for code in range(0x30A1, 0x30F7)}
 _SYMBOLS = "$€£¥₹%&+=@°"
 _NUMBER = r"\d{1,3}(?:[,. ]\d{3})+(?!\d)|\d+"
 _PART = re.compile(rf"([$€£¥₹]?)({_NUMBER})|([{_SYMBOLS}])|([^\d{_SYMBOLS}]+)")
 _UNIT = re.compile(rf"[{UNSPACED}]|[^ {UNSPACED}]+")
-_CLOSERS = "\"'”’»)]」』） "
 _LONGEST_WORD = 200  # characters that count
 _YEARS = range(1100, 2100)
 _LONGEST_NUMBER = 12  # digits; a longer one is read out digit by digit
 
 
-class Token(NamedTuple):
+class Unit(NamedTuple):
+    """What alignment pairs: a word, a part of one, or a character of an unspaced script."""
+
     key: str
     word: int  # the index of the word that it is part of
     loose: bool  # from a number or a symbol, which can be said in many ways
     seam: float  # before it
 
 
-def tokenise(words: Sequence[Word], language: str | None) -> list[Token]:
-    tokens = []
+def to_units(words: Sequence[Word], language: str | None) -> list[Unit]:
+    units = []
     for index, word in enumerate(words):
-        seam = seam_before(words, index)
+        seam = seam_before(words, index, language)
         for key, loose in _keys(word.text, language):
-            tokens.append(Token(key, index, loose, seam))
+            units.append(Unit(key, index, loose, seam))
             seam = INSIDE_WORD
-    return tokens
+    return units
 
 
-def seam_before(words: Sequence[Word], index: int) -> float:
+def seam_before(words: Sequence[Word], index: int, language: str | None = None) -> float:
     if not 0 < index < len(words):
         return SENTENCE_END
     before, word = words[index - 1], words[index]
-    mark = before.text.rstrip(_CLOSERS)[-1:]
-    stops = mark in ".!?…。！？।؟"
-    if (stops and before.ends_cue) or ((stops or before.ends_cue) and not word.text[:1].islower()):
+    mark = closer(peel(before.text)[2])
+    stops = ends_sentence(before.text, word.text, word_list(before.language or language))
+    if (mark == "." and before.ends_cue) or ((stops or before.ends_cue) and not word.text[:1].islower()):
         return SENTENCE_END
-    if stops or before.ends_cue or mark in ",;:—–、，；：،" or word.start_ms - before.end_ms >= PAUSE_MS:
+    pauses = mark == "," or (mark == "." and (stops or not has_one_dot(before.text)))  # but not after "Dr."
+    if pauses or before.ends_cue or word.start_ms - before.end_ms >= PAUSE_MS:
         return CLAUSE_END
     return BETWEEN_WORDS
 
@@ -71,10 +75,10 @@ def _keys(text: str, language: str | None) -> tuple[tuple[str, bool], ...]:
     keys = []
     for currency, digits, symbol, rest in _PART.findall(_plain(text[:_LONGEST_WORD])):
         if digits:
-            keys += [(key, True) for key in _units(_plain(_spell(digits, language)))]
+            keys += [(key, True) for key in _split(_plain(_spell(digits, language)))]
         if currency or symbol:  # "$5" is said "five dollars"
             keys.append((currency or symbol, True))
-        keys += [(key, False) for key in _units(rest.replace(".", ""))]
+        keys += [(key, False) for key in _split(rest.replace(".", ""))]
     return tuple(keys)
 
 
@@ -88,7 +92,7 @@ def _letters(text: str) -> str:
     return "".join(char if unicodedata.category(char)[0] in "LMN" else " " for char in text)
 
 
-def _units(text: str) -> Iterator[str]:
+def _split(text: str) -> Iterator[str]:
     for unit in _UNIT.findall(_letters(text)):
         if "\u3400" <= unit <= "\u9fff":
             # By its reading: a recogniser confuses homophones, and mixes simplified and traditional forms.
@@ -114,5 +118,5 @@ def _spell(written: str, language: str | None) -> str:
 def _speller(language: str | None) -> "RbnfEngine":
     from unicode_rbnf import RbnfEngine
 
-    # Any other language still gets about as many tokens as are said, and those match loosely.
+    # Any other language still gets about as many units as are said, and those match loosely.
     return RbnfEngine.for_language(language if language and language in RbnfEngine.get_supported_languages() else "en")

@@ -1,4 +1,4 @@
-"""The glossary for Parakeet: what other tokens would cost in a stretch of frames."""
+"""Biasing for Parakeet: what other tokens would cost in a stretch of frames."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -7,7 +7,7 @@ from math import inf, log
 import numpy as np
 from tokenizers import Tokenizer, decoders, models, normalizers
 
-from wordcue.backends.glossary import Swap, favour_terms
+from wordcue.backends.biasing import Swap, favour_terms
 from wordcue.backends.parakeet.decoding import SPACE, Decoder, Emission
 from wordcue.inference.audio import Floats
 

@@ -11,7 +11,7 @@ from anyascii import anyascii
 from rapidfuzz.distance.Indel import normalized_similarity
 from rapidfuzz.process import cdist
 
-from wordcue.timing.tokens import UNSPACED
+from wordcue.text.scripts import is_unspaced
 
 MIN_LIKENESS = 0.6
 # The bonus, in natural log-probability. A short, confident word in lower case gets none: it is a common word.
@@ -19,7 +19,6 @@ DOUBT_WEIGHT, MAX_DOUBT = 8.0, 1.5
 CAPITAL_BONUS = 4.0
 SHORT_TERM, LONG_TERM = 6, 14  # each letter between these adds 1: long terms seldom resemble a word by chance
 
-_UNSPACED = re.compile(f"[{UNSPACED}]")
 _SOUNDS = [
     (re.compile(pattern), sound)
     for pattern, sound in [
@@ -37,7 +36,7 @@ _SOUNDS = [
 ]
 
 
-class Trial(NamedTuple):
+class Candidate(NamedTuple):
     start: int
     stop: int
     heard: str
@@ -78,7 +77,7 @@ class _Index(NamedTuple):
     longest: int
 
 
-def find_trials(terms: tuple[str, ...], texts: Sequence[str], log_probs: Sequence[float]) -> Iterator[Trial]:
+def find_candidates(terms: tuple[str, ...], texts: Sequence[str], log_probs: Sequence[float]) -> Iterator[Candidate]:
     """Each run of whole words that resembles a term without being one."""
     index = _index(terms)
     spans = dict(_spans(texts, index.longest))
@@ -96,9 +95,11 @@ def find_trials(terms: tuple[str, ...], texts: Sequence[str], log_probs: Sequenc
         keeps_terms = all(spans[a, b].strip() in term for a, b in right if start <= a and b <= stop)
         if index.spellings[column] and keeps_terms and not _has_term(heard, term):
             opens = "".join(texts[:start]).rstrip(' "“')[-1:] in ".?!"
-            trial = Trial(start, stop, heard, term, float(likeness[row, column]), -sum(log_probs[start:stop]), opens)
-            if trial.promise > 0:
-                yield trial
+            candidate = Candidate(
+                start, stop, heard, term, float(likeness[row, column]), -sum(log_probs[start:stop]), opens
+            )
+            if candidate.promise > 0:
+                yield candidate
 
 
 def _has_term(heard: str, term: str) -> bool:
@@ -122,7 +123,7 @@ def _is_edge(texts: Sequence[str], index: int) -> bool:
     before, after = texts[index - 1][-1:], next(filter(None, texts[index:]), " ")[0]
     if before in ("", " "):  # half a character, or a space that is a token of its own
         return False
-    return _is_gap(before) or _is_gap(after) or bool(_UNSPACED.search(before + after))
+    return _is_gap(before) or _is_gap(after) or is_unspaced(before) or is_unspaced(after)
 
 
 def _is_gap(char: str) -> bool:
