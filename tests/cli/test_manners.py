@@ -205,9 +205,9 @@ def test_force_replaces_only_ordinary_files_and_keeps_their_links_and_privacy(ta
 
 
 @pytest.mark.parametrize(("second", "options", "told"), [("eng", (), True), ("fra", (), False), ("eng", (2,), False)])
-def test_the_user_hears_of_tracks_that_may_hold_other_microphones(talk, ffmpeg, second, options, told):
+def test_the_user_hears_of_a_dub_that_no_tag_tells_apart(talk, ffmpeg, second, options, told):
     tags = ("-metadata:s:a:0", "language=eng", "-metadata:s:a:1", f"language={second}")
-    ffmpeg("-i", talk, "-map", 0, "-map", 0, "-c", "copy", *tags, "two.mka")
+    ffmpeg("-i", talk, "-map", 0, "-map", 0, "-filter:a:1", "areverse", "-c", "flac", *tags, "two.mka")
     result = wordcue("two.mka", *SCRIPTED, *(f"--audio-track={number}" for number in options))
     assert (result.exit_code, "Only audio track 1 of 2" in result.stderr) == (0, told)
 

@@ -166,3 +166,11 @@ def test_tags_in_a_legacy_encoding_are_no_obstacle(ffmpeg, tmp_path):
 def test_a_late_first_timestamp_adds_nothing_to_the_length(ffmpeg, tmp_path, suffix):
     ffmpeg(*picture(4), *beeps(4), "-output_ts_offset", 100, path := tmp_path / f"a.{suffix}")
     assert probe(Source(path)).duration_ms == pytest.approx(4000, abs=200)
+
+
+def test_joined_mp3s_are_whole_though_their_length_is_estimated_too_long(ffmpeg, tmp_path):
+    ffmpeg(*beeps(4), "-b:a", "32k", first := tmp_path / "1.mp3")
+    ffmpeg(*beeps(6), "-b:a", "192k", second := tmp_path / "2.mp3")
+    (path := tmp_path / "a.mp3").write_bytes(first.read_bytes() + second.read_bytes())
+    assert probe(Source(path)).duration_ms > 20_000
+    assert listen(path) == (near([1, 3, 5, 7, 9], 0.11), [])

@@ -3,10 +3,12 @@ import subprocess
 from fractions import Fraction
 
 import av
+import numpy as np
 import pytest
 
 from tests.formats.samples import captions, cue, extent, frames, ink, lit
 from wordcue.core.errors import UsageError, WordcueError
+from wordcue.media.audio import read_audio
 from wordcue.media.probe import probe
 from wordcue.media.source import Source
 from wordcue.video.burn import burned_path, check_can_burn
@@ -127,6 +129,17 @@ def test_the_captioned_audio_track_comes_first(ffmpeg, tmp_path):
     ffmpeg(*black(), *TONE, "-map", 0, "-map", 1, "-map", 1, *tags, "-c:a", "flac", tmp_path / "two.mkv")
     tracks = probe(Source(burn(tmp_path / "two.mkv", audio_track="en")[0])).tracks
     assert [(track.language, track.is_default) for track in tracks] == [("en", True), ("ja", False)]
+
+
+@pytest.mark.parametrize("wanted", [None, "1,2"])
+def test_a_burned_video_plays_every_microphone_that_was_heard(ffmpeg, sample, tmp_path, wanted):
+    turns = ("-filter:a:0", "volume=0:enable='gte(t,2)'", "-filter:a:1", "volume=0:enable='lt(t,2)'")
+    ffmpeg(*black(duration=4), "-t", 4, "-i", sample, "-map", 0, *["-map", "1:a"] * 2, *turns, tmp_path / "two.mov")
+    output = Source(burn(tmp_path / "two.mov", audio_track=wanted)[0])
+    played, spoken = (np.concatenate(list(read_audio(each, 1)))[:60_000] for each in (output, Source(sample)))
+    assert np.corrcoef(played, spoken)[0, 1] > 0.9
+    assert played.std() == pytest.approx(spoken.std(), rel=0.15)
+    assert [track.is_default for track in probe(output).tracks] == [True, False, False]
 
 
 def test_any_file_name(video, tmp_path, monkeypatch):

@@ -1,112 +1,52 @@
-"""One audio track as a stream of mono 16 kHz blocks on the player's clock."""
+"""A file's sound as a stream of mono 16 kHz blocks on the player's clock."""
 
 from collections.abc import Callable, Iterator
-from itertools import groupby
 
-import av
 import numpy as np
-from av.audio.frame import AudioFrame
-from av.audio.stream import AudioStream
-from av.container import InputContainer
-from av.format import Flags
 
-from wordcue.core.errors import WordcueError
 from wordcue.core.notices import Notice
-from wordcue.inference.audio import SAMPLE_RATE_HZ, Audio
-from wordcue.media.clock import Pacer, Timeline
-from wordcue.media.damage import Damage
+from wordcue.inference.audio import SAMPLES_PER_MS, Audio, Floats
+from wordcue.media.decoding import decode_track, in_step
 from wordcue.media.mixdown import Mixer
-from wordcue.media.probe import audio_tracks, choose_track, picture_stream
-from wordcue.media.source import Source, open_media, origin_s
+from wordcue.media.probe import audio_tracks
+from wordcue.media.source import Source, open_media
+from wordcue.media.tracks import Wanted, choose_tracks
 
-BLOCK_S = 4
-# These carry no timestamps, and FFmpeg's guesses go wrong when the sample rate changes.
-BARE_STREAM_FORMATS = ("aac", "loas", "mp3")
-MAX_READ_ERRORS = 100
+LEVEL_FRAME_MS = 20
 
 
 def read_audio(
-    source: Source, track: int | str | None = None, on_notice: Callable[[Notice], None] = lambda _: None
+    source: Source,
+    track: Wanted = None,
+    on_notice: Callable[[Notice], None] = lambda _: None,
+    on_levels: Callable[[Floats], None] | None = None,
 ) -> Iterator[Audio]:
+    """The tracks that `choose_tracks` takes for `track`, mixed.
+
+    Where they have more than one channel between them, `on_levels` is given each block's loudness before the block is
+    yielded: RMS, with a row for each channel and a column for each `LEVEL_FRAME_MS`.
+    """
     with open_media(source) as container:
-        stream = container.streams.audio[choose_track(source, audio_tracks(container), track).number - 1]
-        if stream.codec_context is None:
-            raise WordcueError(f"{source.path}: FFmpeg can't decode its audio codec. Export it again with AAC or PCM.")
-        damage, pacer, mixer = Damage(source, container, stream), Pacer(), Mixer()
-        overlap = 0
-        for gap_s, frames in _unbroken_runs(_decode(container, stream, damage), pacer):
-            gap = round(gap_s * SAMPLE_RATE_HZ) - overlap
-            overlap = max(-gap, 0)
-            for start in range(0, gap, BLOCK_S * SAMPLE_RATE_HZ):
-                yield np.zeros(min(gap - start, BLOCK_S * SAMPLE_RATE_HZ), np.float32)
-            for block in _resample(frames, mixer):
-                yield block[overlap:]
-                overlap = max(overlap - len(block), 0)
-        for notice in damage.report(pacer.heard_s):
-            on_notice(notice)
+        tracks = audio_tracks(container)
+    chosen = choose_tracks(source, tracks, track)
+    if sum(each.channel_count for each in chosen) < 2:
+        on_levels = None
+    channels = [each.channel_count if on_levels else 0 for each in chosen]
+    notices: list[Notice] = []
+    streams = [
+        decode_track(source, each.number, notices.append, count) for each, count in zip(chosen, channels, strict=True)
+    ]
+    mixer = Mixer()
+    for blocks in in_step(streams, [1 + count for count in channels]):
+        if on_levels:
+            on_levels(_levels(np.concatenate([block[1:] for block in blocks])))
+        yield mixer.mix(np.stack([block[0] for block in blocks]), [str(each.number) for each in chosen])
+    for notice in dict.fromkeys(notices):  # damage to the file hits every track
+        on_notice(notice)
 
 
-def _decode(
-    container: InputContainer, stream: AudioStream, damage: Damage
-) -> Iterator[tuple[float | None, AudioFrame]]:
-    """Each frame and when it is due. No picture is decoded."""
-    may_jump = bool(container.format.flags & Flags.ts_discont.value)
-    has_stamps = container.format.name not in BARE_STREAM_FORMATS
-    timeline = Timeline(float(origin_s(container)), may_jump=may_jump)
-    picture = picture_stream(container) if may_jump else None
-    followed = [stream, picture] if picture else [stream]
-    for other in container.streams:
-        if other not in followed:
-            other.discard = av.stream.Discard.all
-    tick_s = {each.index: float(each.time_base or 0) for each in followed}
-    for _ in range(MAX_READ_ERRORS):
-        try:
-            for packet in container.demux(tuple(tick_s)):
-                index = packet.stream_index
-                if packet.dts is not None and has_stamps:
-                    timeline.follow(index, packet.dts * tick_s[index], (packet.duration or 0) * tick_s[index])
-                if index == stream.index:
-                    for frame in damage.decode(packet):
-                        stamp = frame.pts if has_stamps else None
-                        due_s = None if stamp is None else stamp * tick_s[index] + timeline.offset_s
-                        damage.played(due_s, frame.samples / frame.sample_rate)
-                        yield due_s, frame
-            return
-        except (av.FFmpegError, IndexError):  # PyAV raises IndexError when damage looks like a new stream
-            damage.mark()
-
-
-def _unbroken_runs(
-    frames: Iterator[tuple[float | None, AudioFrame]], pacer: Pacer
-) -> Iterator[tuple[float, Iterator[AudioFrame]]]:
-    """Frames of one format that follow on from each other, and the gap before them."""
-    run: tuple[int, float, object] = (0, 0.0, None)
-
-    def run_of(timed: tuple[float | None, AudioFrame]) -> tuple[int, float, object]:
-        nonlocal run
-        due_s, frame = timed
-        gap_s = pacer.gap_before(due_s, frame.samples / frame.sample_rate)
-        kind = (frame.sample_rate, frame.layout.name, frame.format.name)
-        if gap_s or kind != run[2]:
-            run = (run[0] + 1, gap_s, kind)
-        return run
-
-    for (_, gap_s, _), timed in groupby(frames, run_of):
-        yield gap_s, (frame for _, frame in timed)
-
-
-def _resample(frames: Iterator[AudioFrame], mixer: Mixer) -> Iterator[Audio]:
-    queue, resampler = av.AudioFifo(), av.AudioResampler(format="flt", rate=SAMPLE_RATE_HZ)
-
-    def mixed(resampled: list[AudioFrame]) -> Iterator[Audio]:
-        if resampled:
-            names = [channel.name for channel in resampled[0].layout.channels]
-            samples = np.concatenate([np.asarray(part.to_ndarray()[0], np.float32) for part in resampled])
-            yield mixer.mix(np.nan_to_num(samples, posinf=0, neginf=0).reshape(-1, len(names)).T, names)
-
-    for frame in frames:
-        frame.pts = None  # the queue would insist on perfect ones
-        queue.write(frame)
-        if queue.samples >= BLOCK_S * frame.sample_rate:
-            yield from mixed(resampler.resample(queue.read()))
-    yield from mixed((resampler.resample(queue.read()) if queue.samples else []) + resampler.resample(None))
+def _levels(channels: Floats) -> Floats:
+    size = LEVEL_FRAME_MS * SAMPLES_PER_MS
+    frames = np.pad(channels, ((0, 0), (0, -channels.shape[1] % size))).reshape(len(channels), -1, size)
+    levels: Floats = frames.std(axis=2)
+    return levels

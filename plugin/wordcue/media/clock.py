@@ -10,7 +10,7 @@ DRIFT_S = 0.012
 DRIFT_LASTS_S = 1.0
 
 
-class Timeline:
+class PlayerClock:
     """Follows the packets of all streams, and closes the jumps where recordings were joined."""
 
     def __init__(self, origin_s: float, *, may_jump: bool) -> None:

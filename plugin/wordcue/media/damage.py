@@ -19,6 +19,7 @@ SLACK_S = 1.0  # headers round their lengths, and count the codec's padding
 GUESSED_LENGTH_FORMATS = ("aac", "loas", "ac3", "eac3", "dts", "amr", "mpeg", "mpegts")
 RIFF_SLACK_BYTES = 16_384
 RIFF_UNKNOWN_BYTES = 0x7F00_0000  # programs that write to a pipe claim this much or more
+TAG_MARKS = (b"ID3", b"TAG", b"APETAGEX")  # files that were joined end to end keep their tags between them
 WAY_OUT = "Copy it again, or caption what is there after `ffmpeg -i IN -c copy OUT.mkv`."
 
 
@@ -28,16 +29,19 @@ class Damage:
             raise WordcueError(f"{source.path}: is cut short. {WAY_OUT}")
         self._source, self._stream = source, stream
         self._promised_s = _promised_end_s(source, container, stream)
+        self._read_bytes = 0
         self._spans_s: list[tuple[float, float]] = []
         self._end_s: float | None = None
 
     def decode(self, packet: "av.Packet[Any]") -> list[AudioFrame]:
+        self._read_bytes += packet.size
         try:
             if packet.is_corrupt and self._stream.codec_context.name[:3] != "pcm":
                 self.mark()
             return self._stream.decode(packet)
         except av.FFmpegError:
-            self.mark()
+            if not bytes(packet).startswith(TAG_MARKS):
+                self.mark()
             return []
 
     def played(self, due_s: float | None, duration_s: float) -> None:
@@ -58,7 +62,7 @@ class Damage:
         path = self._source.path
         if self._end_s is None:
             raise WordcueError(f"{path}: none of its audio can be decoded. Copy or export it again.")
-        if self._promised_s and heard_s < self._promised_s - SLACK_S:
+        if self._promised_s and heard_s < self._promised_s - SLACK_S and not self._was_estimated():
             ends = f"its audio stops at {clock(int(heard_s * 1000))} of {clock(int(self._promised_s * 1000))}"
             raise WordcueError(f"{path}: is cut short: {ends}. {WAY_OUT}")
         # A stray packet at either end is how a recording of a broadcast begins and stops.
@@ -66,6 +70,15 @@ class Damage:
         spans_ms = [(int(start_s * 1000), int(end_s * 1000)) for start_s, end_s in inside]
         message = f"The audio is damaged or missing at {list_spans(spans_ms)}. The rest was captioned."
         return [Notice(message, "damage", spans_ms)] if inside else []
+
+    def _was_estimated(self) -> bool:
+        """Without an index that fits the file, FFmpeg divides an MP3's size by its first bit rate.
+
+        Such a length promises no more bytes than are there.
+        """
+        if self._stream.container.format.name != "mp3":
+            return False
+        return self._read_bytes >= ((self._promised_s or 0) - SLACK_S) * (self._stream.codec_context.bit_rate or 0) / 8
 
 
 def _lacks_riff_bytes(source: Source) -> bool:

@@ -1,8 +1,7 @@
-"""What a media file holds, and which audio track to listen to."""
+"""What a media file holds."""
 
 import re
 import struct
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -11,9 +10,8 @@ from av.container import InputContainer
 from av.stream import Disposition, Stream
 from av.video.stream import VideoStream
 
-from wordcue.core.errors import UsageError, WordcueError
+from wordcue.core.errors import UsageError
 from wordcue.core.model import Picture
-from wordcue.core.notices import Notice
 from wordcue.media.source import Source, open_media, origin_s
 from wordcue.text.languages import parse_language
 
@@ -22,18 +20,20 @@ SIDE_TRACK_TITLES = ("comment", "kommentar", "comentario", "descri")
 
 
 @dataclass(frozen=True, slots=True)
-class Track:
+class AudioTrack:
     number: int  # among the audio tracks, from 1, as players count
     language: str | None
     is_default: bool
     is_commentary: bool
+    codec: str | None  # None where FFmpeg has no decoder
+    channel_count: int
 
 
 @dataclass(frozen=True, slots=True)
 class MediaInfo:
     duration_ms: int | None
     picture: Picture | None
-    tracks: tuple[Track, ...]
+    tracks: tuple[AudioTrack, ...]
 
     @property
     def picture_end_ms(self) -> int | None:
@@ -55,43 +55,19 @@ def picture_stream(container: InputContainer) -> VideoStream | None:
     return next((stream for stream in moving if stream.codec_context and stream.codec_context.width), None)
 
 
-def audio_tracks(container: InputContainer) -> tuple[Track, ...]:
+def audio_tracks(container: InputContainer) -> tuple[AudioTrack, ...]:
     return tuple(
-        Track(
+        AudioTrack(
             number,
             _tagged_language(stream.language),
             bool(stream.disposition & Disposition.default),
             bool(stream.disposition & SIDE_TRACK)
             or any(word in stream.metadata.get("title", "").lower() for word in SIDE_TRACK_TITLES),
+            stream.codec_context.codec.canonical_name if stream.codec_context else None,
+            stream.codec_context.channels if stream.codec_context else 0,
         )
         for number, stream in enumerate(container.streams.audio, 1)
     )
-
-
-def choose_track(source: Source, tracks: Sequence[Track], wanted: int | str | None) -> Track:
-    if not tracks:
-        raise WordcueError(f"{source.path}: has no audio. Give a file with sound in it.")
-    if wanted is None:
-        matches = list(tracks)
-    elif str(wanted).isdecimal():
-        matches = [track for track in tracks if track.number == int(wanted)]
-    else:
-        matches = [track for track in tracks if track.language == parse_language(str(wanted))]
-    if not matches:
-        listed = ", ".join(f"{track.number} ({track.language or 'no language tag'})" for track in tracks)
-        raise WordcueError(f"{source.path}: has no audio track '{wanted}'. Choose from: {listed}.")
-    return min(matches, key=lambda track: (track.is_commentary, not track.is_default))
-
-
-def other_tracks_notices(chosen: Track, tracks: Sequence[Track], has_words: bool) -> tuple[Notice, ...]:
-    """Cameras and recorders give each microphone a track. A dub or a commentary is no cause for doubt."""
-    others = [each for each in tracks if each != chosen]
-    if has_words:
-        others = [each for each in others if each.language == chosen.language and not each.is_commentary]
-    if not others:
-        return ()
-    message = f"Only audio track {chosen.number} of {len(tracks)} was heard. Choose another with --audio-track."
-    return (Notice(message, "tracks"),)
 
 
 def stream_end_s(stream: Stream) -> float | None:

@@ -109,7 +109,8 @@ class Transcriber:
         # Imported here, as a transcript from the cache needs none of them.
         from wordcue.media.audio import read_audio
         from wordcue.media.level import even_out
-        from wordcue.media.probe import choose_track, other_tracks_notices, probe
+        from wordcue.media.probe import probe
+        from wordcue.media.tracks import choose_tracks, other_tracks_notices
         from wordcue.speech.journal import Journal
         from wordcue.speech.language import Survey
         from wordcue.speech.listener import Stitcher, hear_in_order
@@ -117,11 +118,12 @@ class Transcriber:
         from wordcue.speech.windows import Window, speech_windows
 
         info = probe(source)
-        chosen = choose_track(source, info.tracks, track)
+        chosen = choose_tracks(source, info.tracks, track, on_progress)
+        numbers = ",".join(str(each.number) for each in chosen)
         backend = self._load(hints, on_progress)
         sizes = delegate(backend, hints)
         pool = self._pools.setdefault(sizes.parallel_windows, ThreadPoolExecutor(sizes.parallel_windows, "wordcue"))
-        survey = Survey(backend, source, track, info.duration_ms, ignore_progress)
+        survey = Survey(backend, source, numbers, info.duration_ms, ignore_progress)
         hints = replace(hints, main_language=survey.second_opinion(hints))
         damage: list[Notice] = []
         stitcher = Stitcher()
@@ -132,7 +134,7 @@ class Transcriber:
 
         def counted_audio() -> Iterator[Audio]:
             nonlocal sample_count
-            for chunk in even_out(read_audio(source, track, damage.append)):
+            for chunk in even_out(read_audio(source, numbers, damage.append)):
                 sample_count += len(chunk)
                 report()
                 yield chunk

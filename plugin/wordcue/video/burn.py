@@ -1,7 +1,6 @@
 """A new video with the captions drawn into the picture by libass."""
 
 import math
-import re
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
@@ -20,10 +19,12 @@ from wordcue.core.progress import Progress
 from wordcue.formats import ass
 from wordcue.formats.document import STAND_IN_PICTURE, Document
 from wordcue.formats.timecode import standard_rate
-from wordcue.media.probe import MediaInfo, choose_track, picture_stream, probe, stream_end_s
+from wordcue.media.probe import MediaInfo, picture_stream, probe, stream_end_s
 from wordcue.media.source import Source, open_media, origin_s
+from wordcue.media.tracks import Wanted
 from wordcue.video import system_ffmpeg
 from wordcue.video.fonts import check_fonts
+from wordcue.video.soundtrack import soundtrack
 from wordcue.video.system_ffmpeg import INSTALL_HINT, Node, components
 
 BACKGROUND = "0x1C2230"
@@ -36,13 +37,6 @@ HDR_TRANSFERS = (16, 18)  # PQ and HLG, as H.273 numbers them
 HDR_WHITE_NITS = 203
 H264 = {"c:v": "libx264", "preset": "veryfast", "crf": 18}
 VP9 = {"c:v": "libvpx-vp9", "deadline": "realtime", "cpu-used": 6, "row-mt": 1, "crf": 22, "b:v": 0}
-# The audio that each container holds and players play from it.
-COPIED_AUDIO = {
-    "mp4": "aac|mp3|mp2|e?ac3|alac|opus",
-    "mov": "aac|mp3|e?ac3|alac|pcm_[sf](16|24|32)[lb]e",
-    "matroska": "(?!pcm_(bluray|dvd)|adpcm).*",
-    "webm": "opus|vorbis",
-}
 
 
 def burned_path(media: Path) -> Path:
@@ -66,7 +60,7 @@ def burn(
     output: Path,
     *,
     force: bool = False,
-    audio_track: int | str | None = None,
+    audio_track: Wanted = None,
     on_progress: Callable[[Progress], None] | None = None,
 ) -> tuple[str, ...]:
     """Returns what the user should be told."""
@@ -90,16 +84,22 @@ def burn(
         with open_media(Source(media)) as container:
             source = system_ffmpeg.media_input(media, container)
             video = _video(program, source, container, canvas, notices)
-            order = _audio_order(media, info, audio_track)
-            options = _video_options(muxer) | _audio_options(container, order, muxer, notices)
+        audio, options = soundtrack(media, source, info, audio_track or _heard(document, info), muxer, notices)
+        options |= _video_options(muxer)
         if muxer in ("mp4", "mov"):
             options |= {"movflags": "+faststart"} | ({"timecode": canvas.timecode} if canvas.timecode else {})
-        streams = [video.filter("ass", "captions.ass"), *(source[f"a:{index}"] for index in order)]
+        streams = [video.filter("ass", "captions.ass"), *audio]
         job = ffmpeg.output(*streams, system_ffmpeg.url(draft), f=muxer, max_muxing_queue_size=9999, **options)
         report(0)
         system_ffmpeg.run(program, job.get_args(), folder, f"{output}: the captions can't be burned in", report)
         report(total_ms)
     return tuple(notices)
+
+
+def _heard(document: Document, info: MediaInfo) -> tuple[int, ...] | None:
+    """The tracks that the words came from, if this media has them: it may be another copy."""
+    origin = document.transcript.origin
+    return origin.audio_tracks if origin and 0 < max(origin.audio_tracks, default=0) <= len(info.tracks) else None
 
 
 def _canvas(picture: Picture) -> Picture:
@@ -148,23 +148,3 @@ def _without_hdr(program: str, video: Node, notices: list[str]) -> Node:
 
 def _video_options(muxer: str) -> dict[str, object]:
     return dict(VP9 if muxer == "webm" else H264)
-
-
-def _audio_order(media: Path, info: MediaInfo, wanted: int | str | None) -> list[int]:
-    """Every track, with the captioned one first: sites and editors often take only that."""
-    first = choose_track(Source(media), info.tracks, wanted).number - 1 if info.tracks or not info.picture else None
-    return sorted(range(len(info.tracks)), key=lambda index: index != first)
-
-
-def _audio_options(container: InputContainer, order: list[int], muxer: str, notices: list[str]) -> dict[str, object]:
-    options: dict[str, object] = {}
-    for place, index in enumerate(order):
-        context = container.streams.audio[index].codec_context
-        codec = context.codec.canonical_name if context else "unknown"
-        options[f"disposition:a:{place}"] = "-default" if place else "+default"
-        options[f"c:a:{place}"] = "copy"
-        if not re.fullmatch(COPIED_AUDIO[muxer], codec):
-            encoder = "libopus" if muxer == "webm" else "aac"
-            options |= {f"c:a:{place}": encoder, f"b:a:{place}": f"{96 * (context.channels if context else 2)}k"}
-            notices.append(f"Audio track {index + 1} is {codec}, which this container can't play; it was encoded anew.")
-    return options
