@@ -1,3 +1,6 @@
+import tomllib
+from pathlib import Path
+
 import pytest
 
 from wordcue.captions.presets import load_preset, preset_names
@@ -24,7 +27,8 @@ def test_the_default_file_states_the_default_rules():
 
 
 @pytest.mark.parametrize(
-    ("language", "limits"), [("en", (42, 20)), ("fr", (42, 17)), ("ja", (26, 8)), ("ZH-tw", (32, 18))]
+    ("language", "limits"),
+    [("en", (42, 20)), ("ru", (42, 17)), ("ja", (26, 8)), ("ZH-tw", (32, 18)), ("japanese", (26, 8)), ("jpn", (26, 8))],
 )
 def test_netflix_limits_follow_the_language(language, limits):
     rules = load_preset("netflix", language=language).rules
@@ -40,7 +44,7 @@ def test_files_extend_one_another_and_options_come_last(saved, encoding):
     preset = load_preset(mine, language="ru", overrides={"max_lines": 3})
 
     assert (preset.name, preset.karaoke, preset.style.bold) == ("mine", True, True)
-    assert (preset.rules.max_line_length, preset.rules.max_cps, preset.rules.linger_ms) == (39, 15, 0)
+    assert (preset.rules.max_line_length, preset.rules.max_cps, preset.rules.linger_ms) == (42, 15, 0)
     assert preset.rules.max_lines == 3
 
 
@@ -83,3 +87,33 @@ def test_a_preset_copied_from_a_web_page_may_have_no_break_spaces(tmp_path):
     path.write_text("[rules]\nmax_lines\u00a0=\u00a03\n", "utf-8")
 
     assert load_preset(path).rules.max_lines == 3
+
+
+def test_netflix_lets_a_japanese_cue_be_briefer():
+    assert [load_preset("netflix", language=code).rules.min_duration_ms for code in ("ja", "en")] == [500, 833]
+
+
+def test_overrides_take_rules_style_and_karaoke_alone_or_in_their_tables():
+    flat = load_preset(overrides={"max_lines": 1, "font": "Noto Sans", "karaoke": True})
+
+    assert (flat.rules.max_lines, flat.style.font, flat.karaoke) == (1, "Noto Sans", True)
+    assert load_preset(overrides={"rules": {"max_lines": 1}, "style": {"font": "Noto Sans"}, "karaoke": True}) == flat
+    for wrong in ({"karaoke": "yes"}, {"fnot": "Arial"}, {"style": {"max_lines": 1}}, {"speaker_colours": ["red"]}):
+        with pytest.raises(UsageError):
+            load_preset(overrides=wrong)
+
+
+def test_a_file_that_extends_nothing_has_the_dashes_of_the_language(saved):
+    rules = [load_preset(saved("[rules]\nmax_lines = 3"), language=code).rules for code in ("en", "fr", "nl")]
+
+    assert [(each.dialogue_dash, each.dash_first_line) for each in rules] == [("-", True), ("- ", True), ("-", False)]
+
+
+def test_a_preset_saved_by_the_first_release_opens_whole():
+    path = Path(__file__).with_name("preset-0.1.0.toml")
+    table, preset = tomllib.loads(path.read_text("utf-8")), load_preset(path)
+
+    assert (len(table["rules"]), len(table["style"])) == (14, 12)
+    assert {key: getattr(preset.rules, key) for key in table["rules"]} == table["rules"]
+    assert {key: getattr(preset.style, key) for key in table["style"]} == table["style"]
+    assert (preset.karaoke, preset.description) == (True, table["description"])

@@ -1,6 +1,7 @@
 import json
 from dataclasses import replace
 from fractions import Fraction
+from itertools import pairwise
 
 import pytest
 
@@ -154,6 +155,28 @@ def test_a_script_line_is_one_cue_unless_it_cannot_fit():
     assert len(shown) == 4
 
 
+@pytest.mark.parametrize("place", [0, 70, -1])
+def test_one_mark_leaves_the_pauses_elsewhere_to_end_cues(place):
+    said = spoken("It was late. " + "we went | | | | home " * 40)
+    words = list(said.words)
+    words[place] = replace(words[place], ends_cue=True)
+
+    for cue in segment(replace(said, words=tuple(words)), Rules()):
+        assert all(after.start_ms - before.end_ms < 1500 for before, after in pairwise(cue.words))
+
+
+@pytest.mark.parametrize("preset", ["default", "shorts", "one-word"])
+def test_a_figure_is_never_split_and_a_phrase_is(preset):
+    given = ["It cost us", "$4.5 million", "on", "September 23, 2019."]
+    words = tuple(Word(text, 900 * n, 900 * n + 900, speaker="a", supplied=True) for n, text in enumerate(given))
+
+    cues = segment(Transcript(words, "en"), load_preset(preset).rules)
+
+    shown = [word for cue in cues for word in cue.words]
+    assert [word.text for word in shown] == ["It", "cost", "us", *given[1:]]
+    assert all(word.speaker == "a" and word.supplied for word in shown)
+
+
 @pytest.mark.parametrize("line_length", [20, 26, 32, 42])
 def test_japanese_breaks_between_phrases_and_obeys_kinsoku(line_length):
     shown = lines(by_character(JAPANESE, "ja"), max_line_length=line_length)
@@ -219,6 +242,6 @@ def test_lectures_left_out_of_the_fitting_are_broken_as_published(shared):
 
     figures = measure.score(shared / "score-breaks", held_out, "en", measure.rendered)
 
-    assert figures["f1"] >= 74 and figures["f1_inner"] >= 55, json.dumps(figures)
+    assert figures["f1"] >= 78 and figures["f1_inner"] >= 61, json.dumps(figures)
     assert figures["stranded"] <= 3 and figures["flashes"] <= 0.5
     assert figures["over_42"] == figures["words_lost"] == 0

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from wordcue.captions.tokens import tokenise
+from wordcue.captions.tagging import tag_words
 from wordcue.core.model import Word
 from wordcue.text.scripts import runs_on
 from wordcue.timing.script import Script
@@ -23,7 +23,7 @@ from wordcue.timing.units import SENTENCE_END, seam_before
     ],
 )
 def test_line_breaks_and_scripts_agree_on_a_sentence_end(text, following, language, ends):
-    assert (tokenise([text, following], language)[0].closer == ".") == ends
+    assert (tag_words([text, following], language)[0].closer == ".") == ends
     assert (seam_before([Word(text, 0, 0), Word(following, 0, 0)], 1, language) == SENTENCE_END) == ends
 
 

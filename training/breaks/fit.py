@@ -17,7 +17,7 @@ from scipy import optimize, sparse
 from training.breaks import corpus
 from training.breaks.lattice import Floats, Lattice
 from wordcue.captions import features, weights
-from wordcue.captions.tokens import Token, tokenise
+from wordcue.captions.tagging import TaggedWord, tag_words
 
 MIN_FILES = 3  # a feature seen in fewer files is about a topic, not about the language
 DECAY = 2.0
@@ -28,25 +28,25 @@ SMALLEST = 0.04
 Key = tuple[str, tuple[str, ...]]
 
 
-def views(file: corpus.Published) -> dict[str, list[Token]]:
+def views(file: corpus.Published) -> dict[str, list[TaggedWord]]:
     """The text as each set of weights sees it."""
-    tokens = tokenise(file.texts, "en")
+    tagged = tag_words(file.texts, "en")
     bare = [text.lower().strip(string.punctuation) or text for text in file.texts]
     return {
-        "english": tokens,
-        "english-unpunctuated": tokenise(bare, "en"),
-        "general": features.without_open_classes(tokens),
+        "english": tagged,
+        "english-unpunctuated": tag_words(bare, "en"),
+        "general": features.without_open_classes(tagged),
     }
 
 
-def design(files: list[list[Token]], templates: tuple[str, ...]) -> tuple[list[Key], sparse.csr_array]:
+def design(files: list[list[TaggedWord]], templates: tuple[str, ...]) -> tuple[list[Key], sparse.csr_array]:
     """The features, and which of them hold at each break."""
     found = [
         [
             [(template, key) for key in keys]
-            for template, keys in zip(templates, features.feature_keys(tokens, templates), strict=True)
+            for template, keys in zip(templates, features.feature_keys(tagged, templates), strict=True)
         ]
-        for tokens in files
+        for tagged in files
     ]
     spread = Counter(key for file in found for key in {key for column in file for key in column})
     kept = sorted(key for key, count in spread.items() if count >= MIN_FILES)

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from wordcue.captions.tokens import Token
+from wordcue.captions.tagging import TaggedWord
 
-# A template names fields of the tokens around a break: 0 is the word before it and 1 the word after.
+# A template names fields of the words around a break: 0 is the word before it and 1 the word after.
 ANY_LANGUAGE = (
     "closer0",
     "closer0 opener1",
@@ -32,23 +32,23 @@ ENGLISH = (
 ONLY_IN_ENGLISH = ("noun", "plural", "verb", "verbs", "gerund", "past", "owner")
 NOT_IN_ALL_LISTS = (*ONLY_IN_ENGLISH, "elided", "enclitic", "clitic", "short")
 REACH = 2
-EDGE = Token("", "edge", "", ".", False)
+EDGE = TaggedWord("", "edge", "", ".", False)
 
 
-def feature_keys(tokens: Sequence[Token], templates: Sequence[str]) -> Iterator[Iterator[tuple[str, ...]]]:
-    """For each template, its key at the break after each token."""
-    padded = [EDGE] * REACH + list(tokens) + [EDGE] * REACH
-    fields = dict(zip(Token._fields, zip(*padded, strict=True), strict=True))
+def feature_keys(tagged: Sequence[TaggedWord], templates: Sequence[str]) -> Iterator[Iterator[tuple[str, ...]]]:
+    """For each template, its key at the break after each word."""
+    padded = [EDGE] * REACH + list(tagged) + [EDGE] * REACH
+    fields = dict(zip(TaggedWord._fields, zip(*padded, strict=True), strict=True))
     columns = {}
     for part in {part for template in templates for part in template.split()}:
         name = part.rstrip("-0123456789")
         first = REACH + int(part.removeprefix(name))
-        columns[part] = fields[name][first : first + len(tokens)]
+        columns[part] = fields[name][first : first + len(tagged)]
     for template in templates:
         yield zip(*(columns[part] for part in template.split()), strict=True)
 
 
-def without_open_classes(tokens: Sequence[Token]) -> list[Token]:
-    """Tokens as the weights for any language see them: only the English list tells nouns from verbs."""
-    plain = {token: token._replace(kind="word") if token.kind in NOT_IN_ALL_LISTS else token for token in set(tokens)}
-    return [plain[token] for token in tokens]
+def without_open_classes(tagged: Sequence[TaggedWord]) -> list[TaggedWord]:
+    """Words as the weights for any language see them: only the English list tells nouns from verbs."""
+    plain = {tag: tag._replace(kind="word") if tag.kind in NOT_IN_ALL_LISTS else tag for tag in set(tagged)}
+    return [plain[tag] for tag in tagged]

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from wordcue.captions.break_costs import BreakCosts
 from wordcue.captions.rules import Rules
-from wordcue.captions.sense import Sense
 from wordcue.captions.weights import Costs
 
 Integers = NDArray[np.int64]
@@ -36,7 +36,7 @@ def ahead(values: NDArray[Number], first: int, starts: int, reach: int) -> NDArr
 class Layout:
     """`costs[count, start]` is the cost of the best lines for those words, infinite where they don't fit."""
 
-    def __init__(self, widths: Integers, starts: int, line_break: Costs, sense: Sense, rules: Rules) -> None:
+    def __init__(self, widths: Integers, starts: int, line_break: Costs, breaks: BreakCosts, rules: Rules) -> None:
         """`widths` is each run's length on one line, and `line_break[count, start]` is for a break after it."""
         limit = rules.max_line_length
         reach = len(widths) - 1
@@ -51,7 +51,7 @@ class Layout:
         inner = np.where(totals <= limit, np.float32(0), np.float32(np.inf))
         inner[0] = np.inf
         shares = np.arange(totals.max() + 1) / limit
-        self.costs: Costs = inner + _length_costs(shares, 1, sense).take(totals)
+        self.costs: Costs = inner + _length_costs(shares, 1, breaks).take(totals)
         self._line_counts = np.ones(totals.shape, np.int8)
         self._heads: list[NDArray[np.int16]] = []  # for two lines and up: the words above the last line
         for above in range(1, rules.max_lines):
@@ -69,7 +69,7 @@ class Layout:
                 np.putmask(heads[rows], costs < longer[rows], head)
                 np.minimum(longer[rows], costs, out=longer[rows])
             inner = longer
-            costs = inner + _length_costs(shares, above + 1, sense).take(totals)
+            costs = inner + _length_costs(shares, above + 1, breaks).take(totals)
             np.putmask(self._line_counts, costs < self.costs, above + 1)
             np.minimum(self.costs, costs, out=self.costs)
             self._heads.append(heads)
@@ -85,10 +85,10 @@ class Layout:
         return ends
 
 
-def _length_costs(shares: NDArray[np.float64], lines: int, sense: Sense) -> Costs:
+def _length_costs(shares: NDArray[np.float64], lines: int, breaks: BreakCosts) -> Costs:
     if lines == 1:
-        return sense.weights.length_costs(shares).astype(np.float32)
+        return breaks.weights.length_costs(shares).astype(np.float32)
     as_two = shares * 2 / lines
-    fullness = np.interp(as_two, FULL_SHARES, FULL_COSTS if sense.is_english else FULL_COSTS_ELSEWHERE)
-    costs = sense.weights.length_costs(as_two) + fullness + (lines - 2) * THIRD_LINE
+    fullness = np.interp(as_two, FULL_SHARES, FULL_COSTS if breaks.is_english else FULL_COSTS_ELSEWHERE)
+    costs = breaks.weights.length_costs(as_two) + fullness + (lines - 2) * THIRD_LINE
     return (costs + NEEDLESS_LINE * (as_two <= 1)).astype(np.float32)

@@ -4,7 +4,8 @@ import dataclasses
 import difflib
 import tomllib
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from wordcue.captions.rules import Rules
 from wordcue.captions.style import Style
 from wordcue.core.errors import UsageError, WordcueError
 from wordcue.core.files import read_text
-from wordcue.text.languages import base_language
+from wordcue.text.languages import base_language, parse_language
 
 VERSION = 1
 LIMIT_MB = 1
@@ -53,35 +54,61 @@ def find_preset(name_or_path: str | Path, beside: Path = Path()) -> Path:
 
 
 def load_preset(
-    name_or_path: str | Path, *, language: str | None = None, overrides: Mapping[str, object] = {}
+    name_or_path: str | Path = "default", *, language: str | None = None, overrides: Mapping[str, object] = {}
 ) -> Preset:
-    """A preset as it applies to `language`. `overrides` replaces rules by name."""
+    """A built-in preset or a TOML file, as it applies to `language`, which is a code, a tag or an English name.
+
+    `overrides` goes on top. It takes `karaoke`, and any key of `[rules]` or `[style]`, alone or in its table.
+    """
     path = find_preset(name_or_path)
-    chain = _read_chain(path)
-    rules: Table = {}
-    style: Table = {}
-    karaoke = False
-    for file, table in chain:
-        style |= table.get("style", {})
-        rules |= table.get("rules", {})
-        karaoke = table.get("karaoke", karaoke)
-        by_language = {code.lower(): limits for code, limits in table.get("languages", {}).items()}
+    codes = _codes(language)
+    preset = Preset(path.stem)
+    for file, table in _read_chain(path):
         try:
-            Style(**style)
-            Rules(**rules)
-            for limits in by_language.values():  # a slip for one language shows at once, whatever is spoken
-                Rules(**rules | limits)
+            preset = _amended(replace(preset, description=""), table, codes)
         except ValueError as error:
             raise WordcueError(f"{file}: {error}.") from error
-        for code in dict.fromkeys([base_language(language), (language or "").lower()]):
-            rules |= by_language.get(code, {})
-    _check_keys(overrides, RULE_KEYS, "The overrides")
-    rules.update(overrides)
     try:
-        final = Rules(**rules)
+        return _amended(preset, _as_table(overrides), codes)
     except ValueError as error:
         raise UsageError(f"{error}.") from error
-    return Preset(path.stem, final, Style(**style), karaoke, chain[-1][1].get("description", ""))
+    except WordcueError as error:
+        raise UsageError(str(error)) from error
+
+
+def _codes(language: str | None) -> list[str]:
+    """The `[languages]` tables that apply, the widest first."""
+    code = base_language(language)
+    if len(code) > 2:  # a name or a three-letter code; looking it up is too slow to do for every job
+        with suppress(UsageError):
+            code = parse_language(language or "")
+    return [code, (language or "").lower().replace("_", "-")]
+
+
+def _amended(preset: Preset, table: Table, codes: list[str]) -> Preset:
+    by_language = {code.lower(): limits for code, limits in table.get("languages", {}).items()}
+    changes = dict(table.get("rules", {}))
+    for limits in by_language.values():  # a slip for one language shows at once, whatever is spoken
+        replace(preset.rules, **changes | limits)
+    for code in codes:
+        changes |= by_language.get(code, {})
+    return replace(
+        preset,
+        rules=replace(preset.rules, **changes),
+        style=replace(preset.style, **table.get("style", {})),
+        karaoke=table.get("karaoke", preset.karaoke),
+        description=table.get("description", preset.description),
+    )
+
+
+def _as_table(overrides: Mapping[str, object]) -> Table:
+    """The overrides as a preset's file would hold them."""
+    _check_keys(overrides, [*RULE_KEYS, *STYLE_KEYS, *(key for key in KEYS if key != "extends")], "The overrides")
+    table: Table = {key: value for key, value in overrides.items() if key in KEYS}
+    _check_table(table, "The overrides")
+    for name, keys in (("rules", RULE_KEYS), ("style", STYLE_KEYS)):
+        table[name] = table.get(name, {}) | {key: value for key, value in overrides.items() if key in keys}
+    return table
 
 
 def read_preset_text(path: Path) -> str:
@@ -101,7 +128,8 @@ def _read_chain(path: Path) -> list[tuple[Path, Table]]:
         except UsageError as error:
             raise WordcueError(f"{child}: in 'extends': {error}") from error
         chain.insert(0, (file, _read(file)))
-    return chain
+    default = find_preset("default")  # it holds each language's dashes
+    return chain if chain[0][0] == default else [(default, _read(default)), *chain]
 
 
 def _read(path: Path) -> Table:
@@ -110,6 +138,11 @@ def _read(path: Path) -> Table:
         table = tomllib.loads(text.replace("\u00a0", " "))  # no-break spaces come with text copied from a web page
     except (ValueError, RecursionError) as error:
         raise WordcueError(f"{path}: not valid TOML: {error}. `wordcue presets default` shows an example.") from error
+    _check_table(table, str(path))
+    return table
+
+
+def _check_table(table: Table, path: str) -> None:
     kinds = {"version": int, "description": str, "extends": str, "karaoke": bool}
     wanted = {int: "a whole number", str: "text in quotes", bool: "true or false", dict: "a table"}
     if isinstance(table.get("version"), int) and table["version"] > VERSION:
@@ -117,7 +150,7 @@ def _read(path: Path) -> Table:
     for key, value in table.items():
         if key in RULE_KEYS or key in STYLE_KEYS:
             raise WordcueError(f"{path}: '{key}' belongs under [{'rules' if key in RULE_KEYS else 'style'}].")
-        _check_keys([key], KEYS, str(path))
+        _check_keys([key], KEYS, path)
         if type(value) is not (kind := kinds.get(key, dict)):
             raise WordcueError(f"{path}: {key} must be {wanted[kind]}, not {value!r}.")
     _check_keys(table.get("rules", {}), RULE_KEYS, f"{path}, [rules]")
@@ -126,7 +159,6 @@ def _read(path: Path) -> Table:
         if not isinstance(limits, dict) or len(base_language(code)) not in (2, 3):
             raise WordcueError(f"{path}: languages.{code} must be a table named by a code, such as [languages.ja].")
         _check_keys(limits, RULE_KEYS, f"{path}, [languages.{code}]")
-    return table
 
 
 def _check_keys(keys: Collection[str], known: Collection[str], where: str) -> None:

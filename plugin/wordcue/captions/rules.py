@@ -1,6 +1,9 @@
 """The caption rules, stated once for the segmenter and for `check`."""
 
+import re
 from dataclasses import dataclass
+
+DASHES = "-‐–—"
 
 # The least and most that each number may be. The tops are far above any style guide's, and bound the search.
 RANGES: dict[str, tuple[float, float]] = {
@@ -36,6 +39,9 @@ class Rules:
     max_pause_ms: int = 1500  # a longer silence ends the cue
     report_short_gaps: bool = False  # whether `check` minds a gap that was not closed
     shot_changes: bool = False
+    dialogue_dash: str = "-"  # opens each line where two people share a cue; "" gives each a cue of their own
+    dash_first_line: bool = True  # some languages mark only the second speaker
+    report_dash_style: bool = False  # whether `check` minds another style of dash
 
     def __post_init__(self) -> None:
         for name, (least, most) in RANGES.items():
@@ -44,10 +50,17 @@ class Rules:
             if type(value) not in kinds or not least <= value <= most:
                 kind = "number" if float in kinds else "whole number"
                 raise ValueError(f"{name} must be a {kind} from {least} to {most}, not {value!r}")
-        for name in ("strict_speed", "report_short_gaps", "shot_changes"):
+        for name in ("strict_speed", "report_short_gaps", "shot_changes", "dash_first_line", "report_dash_style"):
             if not isinstance(getattr(self, name), bool):
                 raise ValueError(f"{name} must be true or false, not {getattr(self, name)!r}")
+        if not isinstance(self.dialogue_dash, str) or not re.fullmatch(f"([{DASHES}] ?)?", self.dialogue_dash):
+            raise ValueError(f'dialogue_dash must be a dash, a dash and a space, or "", not {self.dialogue_dash!r}')
         if self.min_duration_ms > self.max_duration_ms:
             raise ValueError(
                 f"min_duration_ms ({self.min_duration_ms}) must not be over max_duration_ms ({self.max_duration_ms})"
             )
+
+
+def count_words(text: str) -> int:
+    """As the limits count them: a lone mark is no word."""
+    return sum(any(map(str.isalnum, part)) for part in text.split())

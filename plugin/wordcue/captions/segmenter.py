@@ -5,18 +5,23 @@ words, so time and memory are linear in the transcript.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
+from wordcue.captions.break_costs import break_costs
 from wordcue.captions.cue_times import ENDLESS, Spoken, time_cues
+from wordcue.captions.dialogue import with_dashes
 from wordcue.captions.frames import Frames
 from wordcue.captions.layout import Integers, Layout, ahead
-from wordcue.captions.rules import Rules
-from wordcue.captions.sense import read_sense
+from wordcue.captions.rules import Rules, count_words
+from wordcue.captions.speakers import label_texts
 from wordcue.captions.speech_times import ordered_times, single_words
+from wordcue.captions.turns import Turns
 from wordcue.captions.weights import Costs
-from wordcue.core.model import Transcript, Word
+from wordcue.core.model import Speaker, Transcript
 from wordcue.core.track import Cue
 from wordcue.text.width import width
 
@@ -34,36 +39,47 @@ TOO_FAST_IF_STRICT = 6.0  # any more, and cues end inside phrases
 TOO_FAST_PER_S = 1.5
 AT_CUT = -2.5
 OUT_OF_STEP_PER_S = 8.0  # a cut moves the cue break away from the speech
-SCRIPT_LINE_SPLIT = 10_000.0
+AT_TURN = -8.0
+WHOLE_LINE = -10_000.0  # the user's own line is one cue, if it can be
+IN_A_LINE = 4.0  # and otherwise few
+LONGEST_LINE_WORDS = 50  # with more words between two marks, they are no line of a script
 
 
-def segment(transcript: Transcript, rules: Rules) -> tuple[Cue, ...]:
-    """Every word once and in order, in cues that never overlap and that keep to `rules` wherever they can."""
+def segment(transcript: Transcript, rules: Rules, *, labelled: Sequence[Speaker] = ()) -> tuple[Cue, ...]:
+    """Every word once and in order, in cues that never overlap and that keep to `rules` wherever they can.
+
+    Two speakers never share a line. Room is left for the labels of `labelled`, which a writer puts in.
+    """
     words = single_words(transcript.words, transcript.language, rules.max_line_length)
     if not words:
         return ()
     frames = Frames(rules, transcript.picture.frame_rate if transcript.picture else None, transcript.shots_ms)
-    search = _Search(words, transcript, rules, frames)
+    search = Search(replace(transcript, words=tuple(words)), rules, frames, labelled)
     chosen = search.best_cues()
-    spoken = search.spoken([places[0] for places in chosen], [places[-1] for places in chosen])
-    times = time_cues(spoken, frames, frames.nearest(rules.linger_ms), search.media_end)
-    return tuple(
-        Cue(frames.to_ms(start), frames.to_ms(end), tuple([tuple(words[a:b]) for a, b in pairwise(places)]))
-        for places, (start, end) in zip(chosen, times, strict=True)
-    )
+    times = time_cues(search.spoken(chosen), frames, frames.nearest(rules.linger_ms), search.media_end)
+    cues = []
+    for places, (start, end) in zip(chosen, times, strict=True):
+        lines = tuple([tuple(words[a:b]) for a, b in pairwise(places)])
+        shared = search.turns.ends[places[0]] < places[-1]
+        cues.append(Cue(frames.to_ms(start), frames.to_ms(end), with_dashes(lines, rules) if shared else lines))
+    return tuple(cues)
 
 
-class _Search:
+class Search:
     """Arrays with one entry more than there are words are indexed by place: place n is just before word n."""
 
-    def __init__(self, words: Sequence[Word], transcript: Transcript, rules: Rules, frames: Frames) -> None:
+    def __init__(self, transcript: Transcript, rules: Rules, frames: Frames, labelled: Sequence[Speaker] = ()) -> None:
+        words = transcript.words
         self.rules, self.frames = rules, frames
-        self.sense = read_sense(words, transcript.language)
+        self.breaks = break_costs(words, transcript.language)
         self.spaces = np.array([not word.joined for word in words], np.int64)
+        widths = [width(word.text) for word in words]
+        for index, label in label_texts(words, labelled).items():
+            widths[index] += width(label)
         # A word wider than a line gets a line to itself.
-        widths = np.clip([width(word.text) for word in words], 1, rules.max_line_length)
-        self.columns = _running(widths + self.spaces)
-        self.counted = _running(self.sense.counts)
+        self.columns = _running(np.clip(widths, 1, rules.max_line_length) + self.spaces)
+        parts = [count_words(word.text) if " " in word.text else 1 for word in words]
+        self.counted = _running(self.breaks.counts * parts)
 
         starts_ms, ends_ms = ordered_times(words)
         self.starts = np.floor(starts_ms * frames.per_ms + frames.per_ms / 2).astype(np.int64)
@@ -77,14 +93,15 @@ class _Search:
         self.deadlines = np.append(self.ins - frames.gap, self.media_end)
 
         pauses_ms = np.append(starts_ms[1:] - ends_ms[:-1], 0)
+        self.turns = Turns(words, self.breaks, starts_ms, ends_ms, rules)
         marked = np.array([word.ends_cue for word in words])
-        scripted = bool(marked.any())
-        silence = (pauses_ms > rules.max_pause_ms) & (self.sense.cue_break < FLASH)  # never before a closing mark
-        self.reach = self._reach(marked if scripted else silence)
+        silence = (pauses_ms > rules.max_pause_ms) & (self.breaks.cue_break < FLASH)  # never before a closing mark
+        self.whole_lines = self._whole_lines(marked)
+        self.reach = np.maximum(self._reach(marked | silence), self.whole_lines)
         pauses = np.interp(pauses_ms, PAUSE_MS, PAUSE_COSTS)
-        cue_break = self.sense.cue_break + pauses + self._cut_costs() + (SCRIPT_LINE_SPLIT if scripted else PER_CUE)
-        self.cue_break = _by_place(cue_break)
-        self.line_break = _by_place(self.sense.line_break + PAUSE_LINE_SHARE * pauses + PER_LINE)
+        self.cue_break = _by_place(self.breaks.cue_break + pauses + self._cut_costs() + _line_costs(marked) + PER_CUE)
+        self.cue_break[self.turns.places] = np.minimum(self.cue_break[self.turns.places], AT_TURN)
+        self.line_break = _by_place(self.breaks.line_break + PAUSE_LINE_SHARE * pauses + PER_LINE)
 
     def best_cues(self) -> list[list[int]]:
         """For each cue, the place where it starts and where each of its lines ends."""
@@ -106,26 +123,40 @@ class _Search:
         line_ends = np.concatenate(blocks[::-1])
         place = 0
         while place < total:
-            cues.append([place, *(place + end for end in line_ends[place].tolist() if end)])
+            turn, last = int(self.turns.ends[place]), place + int(counts[place])
+            ends = [turn, last] if turn < last else [place + end for end in line_ends[place].tolist() if end]
+            cues.append([place, *ends])
             place = cues[-1][-1]
         return cues
 
-    def spoken(self, firsts: list[int], lasts: list[int]) -> list[Spoken]:
-        first, last = np.array(firsts), np.array(lasts)
-        columns = self.columns[last] - self.columns[first] - self.spaces[first]
+    def spoken(self, cues: list[list[int]]) -> list[Spoken]:
+        first, last = np.array([(places[0], places[-1]) for places in cues]).T
+        turn = self.turns.ends[first]
+        dashes = (turn < last) * (self.turns.dashes[0, first] + self.turns.dashes[1, turn])
+        at_line_ends = [sum(self.spaces[place] for place in places[1:-1]) for places in cues]
+        columns = self._width(first, last) + dashes - at_line_ends
         reading = np.ceil(self._reading(columns, self.counted[last] - self.counted[first])).astype(np.int64)
         return list(map(Spoken, self.starts[first].tolist(), self.ends[last - 1].tolist(), reading.tolist()))
 
-    def _reach(self, must_end: np.ndarray) -> Integers:
+    def _whole_lines(self, marked: NDArray[np.bool_]) -> Integers:
+        """At the first word of each of the user's lines that could be one cue, its number of words; elsewhere 0."""
+        counts = np.zeros(len(marked), np.int64)
+        if marked.any():
+            edges = np.append(0, np.flatnonzero(marked) + 1)
+            counts[edges[:-1]] = np.diff(edges)
+            counts[counts > self._reach(marked)] = 0
+        return counts
+
+    def _reach(self, must_end: NDArray[np.bool_]) -> Integers:
         """The most words that a cue starting at each word can hold."""
         rules, frames = self.rules, self.frames
         places = np.arange(len(self.starts))
         stops = np.append(np.flatnonzero(must_end) + 1, len(places))
-        last = stops[np.searchsorted(stops, places, "right")]
+        last = np.minimum(stops[np.searchsorted(stops, places, "right")], self.turns.limits)
         room = rules.max_lines * (rules.max_line_length + 1)
         last = np.minimum(last, np.searchsorted(self.columns, self.columns[:-1] + room, "right") - 1)
         if rules.max_words:
-            most = self.counted[1:] + rules.max_words - (self.sense.counts | (self.spaces == 0))
+            most = self.counted[:-1] + rules.max_words - (~self.breaks.counts & (self.spaces == 0))
             last = np.minimum(last, np.searchsorted(self.counted, most, "right") - 1)
         closes = self.deadlines[1:] + frames.gap - self.ends < frames.close_gaps
         closes[-1] = False
@@ -156,18 +187,47 @@ class _Search:
         reach = int(self.reach[block].max())
         columns = ahead(self.columns, first, size + reach, reach)  # later lines start past the block
         widths = np.maximum(columns - (columns[0] + ahead(self.spaces, first, size + reach, 0)[0]), 0)
-        layout = Layout(widths, size, ahead(self.line_break, first, size, reach), self.sense, self.rules)
+        layout = Layout(widths, size, ahead(self.line_break, first, size, reach), self.breaks, self.rules)
 
         room = np.minimum(ahead(self.deadlines, first, size, reach) - self.ins[block], frames.max_duration)
         counted = ahead(self.counted, first, size, reach) - self.counted[block]
-        unread_s = (self._reading(widths[:, :size], counted) - room) / (frames.per_ms * 1000)
         costs = layout.costs + ahead(self.cue_break, first, size, reach)
+        shown = widths[:, :size].copy()
+        if self.turns.may_share:
+            self._share(costs, shown, first)
+        unread_s = (self._reading(shown, counted) - room) / (frames.per_ms * 1000)
         too_fast = TOO_FAST_IF_STRICT if self.rules.strict_speed else TOO_FAST
         costs = costs + np.where(unread_s > 0, too_fast + TOO_FAST_PER_S * unread_s, 0)
         if self.rules.min_duration_ms:
             costs += FLASH * (room < frames.min_duration)
+        starts = np.flatnonzero(self.whole_lines[block])
+        costs[self.whole_lines[block][starts], starts] += WHOLE_LINE
         costs[np.arange(reach + 1)[:, None] > self.reach[block]] = np.inf
         return layout, np.ascontiguousarray(costs[1:].T)
+
+    def _share(self, costs: Costs, shown: Integers, first: int) -> None:
+        """Give the cues that hold a change of speaker their cost and columns, as a line for each speaker."""
+        block = slice(first, first + costs.shape[1])
+        counts = np.arange(len(costs))[:, None]
+        alone = self.turns.ends[block] - np.arange(block.start, block.stop)
+        cells = np.nonzero((counts > alone) & (counts <= self.reach[block]))
+        firsts = first + cells[1]
+        turns, lasts = self.turns.ends[firsts], firsts + cells[0]
+        lines = np.stack([self._width(firsts, turns), self._width(turns, lasts)])
+        lines += [self.turns.dashes[0, firsts], self.turns.dashes[1, turns]]
+        apart = self.breaks.weights.length_costs(lines / self.rules.max_line_length).sum(0) + self.cue_break[turns]
+        together = apart + self.turns.sharing_costs(firsts, lasts) + self.cue_break[lasts]
+        costs[cells] = np.where(lines.max(0) <= self.rules.max_line_length, together, np.inf)
+        shown[cells] = lines.sum(0)
+
+    def _width(self, firsts: Integers, lasts: Integers) -> Integers:
+        return self.columns[lasts] - self.columns[firsts] - self.spaces[firsts]
+
+
+def _line_costs(marked: NDArray[np.bool_]) -> np.ndarray:
+    lengths = np.diff(np.flatnonzero(marked), prepend=-1)
+    costs = np.repeat(IN_A_LINE * (lengths <= LONGEST_LINE_WORDS), lengths)
+    return np.pad(costs, (0, len(marked) - len(costs)))
 
 
 def _running(amounts: np.ndarray) -> Integers:

@@ -25,6 +25,7 @@ class Style:
     highlight_colour: str = "#FFD60A"
     position: str = "bottom"
     margin_percent: float = 6.0  # from the top or bottom edge, of the picture's height
+    speaker_colours: tuple[str, ...] = ()  # in order of appearance, where there are several speakers
 
     def __post_init__(self) -> None:
         # A font's name goes into ASS fields, CSS and XML, where these characters would end it.
@@ -32,8 +33,11 @@ class Style:
             raise ValueError(f'font must be the name of one family, such as "Noto Sans", not {self.font!r}')
         if not isinstance(self.bold, bool):
             raise ValueError(f"bold must be true or false, not {self.bold!r}")
-        for name in _COLOURS:
-            value = getattr(self, name)
+        if not isinstance(self.speaker_colours, list | tuple):
+            raise ValueError(f"speaker_colours must be a list of colours, not {self.speaker_colours!r}")
+        object.__setattr__(self, "speaker_colours", tuple(self.speaker_colours))
+        colours = [(name, getattr(self, name)) for name in _COLOURS]
+        for name, value in colours + [("each of speaker_colours", colour) for colour in self.speaker_colours]:
             if not isinstance(value, str) or not re.fullmatch(r"#([0-9a-fA-F]{2}){3,4}", value):
                 raise ValueError(f'{name} must be "#RRGGBB" or "#RRGGBBAA", not {value!r}')
         for name, (low, high) in _RANGES.items():

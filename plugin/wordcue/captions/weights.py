@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordcue.captions.features import feature_keys
-from wordcue.captions.tokens import Token
+from wordcue.captions.tagging import TaggedWord
 
 FOLDER = Path(__file__).parent / "learned"
 
@@ -27,11 +27,11 @@ class Weights:
     length: list[float]
     features: dict[str, dict[tuple[str, ...], float]]
 
-    def break_costs(self, tokens: Sequence[Token]) -> Costs:
-        """The cost of ending a cue after each token."""
-        total = np.full(len(tokens), self.base, np.float32)
-        for costs, keys in zip(self.features.values(), feature_keys(tokens, list(self.features)), strict=True):
-            total += np.fromiter(map(costs.get, keys, repeat(0.0)), np.float32, len(tokens))
+    def break_costs(self, tagged: Sequence[TaggedWord]) -> Costs:
+        """The cost of ending a cue after each word."""
+        total = np.full(len(tagged), self.base, np.float32)
+        for costs, keys in zip(self.features.values(), feature_keys(tagged, list(self.features)), strict=True):
+            total += np.fromiter(map(costs.get, keys, repeat(0.0)), np.float32, len(tagged))
         return total
 
     def length_costs(self, shares: NDArray[np.float64]) -> NDArray[np.float64]:

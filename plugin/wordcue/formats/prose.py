@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from wordcue.captions.tokens import tokenise
+from wordcue.captions.tagging import tag_words
 from wordcue.core.model import Transcript, Word
 
 PARAGRAPH_PAUSE_MS = 1200  # after a sentence
@@ -19,7 +19,7 @@ class Paragraph:
 
 def paragraphs(transcript: Transcript) -> Iterator[Paragraph]:
     words = transcript.words
-    ends = [token.closer == "." for token in tokenise([word.text for word in words], transcript.language)]
+    ends = [token.closer == "." for token in tag_words([word.text for word in words], transcript.language)]
     first = 0
     for after, ended in enumerate(ends, 1):
         pause_ms = words[after].start_ms - words[after - 1].end_ms if after < len(words) else LONG_PAUSE_MS

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from wordcue.captions.features import EDGE, without_open_classes
 from wordcue.captions.phrases import unspaced_joints
-from wordcue.captions.tokens import Token, tokenise
+from wordcue.captions.tagging import TaggedWord, tag_words
 from wordcue.captions.weights import Costs, Weights, load_weights
 from wordcue.core.model import Word
 from wordcue.text.languages import base_language
@@ -18,14 +18,13 @@ from wordcue.text.word_classes import WordList, looks_english, word_list
 
 # Costs are in the learned model's units: one more makes a break e times less likely.
 NEVER = 400.0
-NEW_SPEAKER = -30.0
 # Both halves of a line break stay in sight, so it matters less than a cue break.
 LINE_SHARE = 0.2
 LINE_RANGE = (-8, 8)
 BOND_ACROSS_LINES = 0.4
 BOND_ACROSS_CUES = 1.3
 # Published English captions favour even lines. Other languages' costs know less, so what they do know counts for more.
-LINE_SENSE_ELSEWHERE = 2.5
+LINE_WEIGHT_ELSEWHERE = 2.5
 FIXED_PHRASE = 8.0
 CAPITAL_STARTS = -3.0  # "The" after no full stop: the recogniser heard a sentence start
 WORDS_PER_STOP = 120  # with fewer marks than this, the text counts as unpunctuated
@@ -68,46 +67,46 @@ PAIRS = {
 }
 
 
-class Sense(NamedTuple):
+class BreakCosts(NamedTuple):
     cue_break: Costs  # after each word
     line_break: Costs
     counts: NDArray[np.bool_]  # false for a lone mark, and for the rest of a phrase written without spaces
+    ends_sentence: NDArray[np.bool_]
     weights: Weights
     is_english: bool
 
 
-def read_sense(words: Sequence[Word], language: str | None) -> Sense:
+def break_costs(words: Sequence[Word], language: str | None) -> BreakCosts:
     texts = [word.text for word in words]
     language = language or ("en" if looks_english(texts) else None)
-    tokens = tokenise(texts, language)
-    weights = load_weights(_weights_name(tokens, language))
+    tagged = tag_words(texts, language)
+    weights = load_weights(_weights_name(tagged, language))
     is_english = base_language(language) == "en"
-    learned = weights.break_costs(tokens if is_english else without_open_classes(tokens))
-    bonds = np.array([*map(_bond, [EDGE, *tokens], tokens, tokens[1:], repeat(word_list(language))), 0], np.float32)
-    counts = np.array([token.kind != "mark" for token in tokens])
+    learned = weights.break_costs(tagged if is_english else without_open_classes(tagged))
+    bonds = np.array([*map(_bond, [EDGE, *tagged], tagged, tagged[1:], repeat(word_list(language))), 0], np.float32)
+    counts = np.array([tag.kind != "mark" for tag in tagged])
     cue_break = learned + BOND_ACROSS_CUES * bonds.clip(CAPITAL_STARTS)
     line_break = LINE_SHARE * np.clip(learned, *LINE_RANGE) + BOND_ACROSS_LINES * bonds
     if not is_english:
-        line_break *= LINE_SENSE_ELSEWHERE
+        line_break *= LINE_WEIGHT_ELSEWHERE
     for index, cost, in_phrase in unspaced_joints(words, language):
         cue_break[index - 1] += cost
         line_break[index - 1] += cost if cost > 0 else BOND_ACROSS_LINES * cost
-        counts[index] &= not in_phrase or tokens[index - 1].kind == "mark"
-    return Sense(cue_break, line_break, counts, weights, is_english)
+        counts[index] &= not in_phrase or tagged[index - 1].kind == "mark"
+    ends_sentence = np.array([tag.closer == "." for tag in tagged])
+    return BreakCosts(cue_break, line_break, counts, ends_sentence, weights, is_english)
 
 
-def _weights_name(tokens: Sequence[Token], language: str | None) -> str:
+def _weights_name(tagged: Sequence[TaggedWord], language: str | None) -> str:
     if base_language(language) != "en":
         return "general"
-    marks = sum(token.closer != "" for token in tokens)
-    return "english" if marks * WORDS_PER_STOP > len(tokens) else "english-unpunctuated"
+    marks = sum(tag.closer != "" for tag in tagged)
+    return "english" if marks * WORDS_PER_STOP > len(tagged) else "english-unpunctuated"
 
 
-def _bond(earlier: Token, before: Token, after: Token, words: WordList) -> float:
+def _bond(earlier: TaggedWord, before: TaggedWord, after: TaggedWord, words: WordList) -> float:
     if before.kind == "mark" and before.opener:
         return NEVER
-    if after.opener == "-" and before.closer == ".":
-        return NEW_SPEAKER
     if after.kind == "mark" and after.closer and not after.opener:
         return NEVER
     if (before.word, after.word) in words.pairs and (not before.closer or len(before.word) == 1):  # also "z. B."

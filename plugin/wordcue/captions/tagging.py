@@ -8,7 +8,7 @@ from wordcue.text.sentences import closer, ends_sentence, has_one_dot, peel
 from wordcue.text.word_classes import WordList, lookup_form, word_class, word_list
 
 
-class Token(NamedTuple):
+class TaggedWord(NamedTuple):
     word: str  # lower case, without the punctuation around it
     kind: str  # its class in the word lists, or "name", "word" or "mark"
     opener: str  # "(" after an opening bracket or quote, "-" after a speaker's dash, else ""
@@ -16,27 +16,27 @@ class Token(NamedTuple):
     capital: bool
 
 
-def tokenise(texts: Sequence[str], language: str | None) -> list[Token]:
+def tag_words(texts: Sequence[str], language: str | None) -> list[TaggedWord]:
     words = word_list(language)
     distinct = set(texts)
     if 2 * sum(map(str.isupper, distinct)) > len(distinct):  # in text that shouts, capitals mark no names
         texts = [text.lower() for text in texts]
     known = {text: _describe(text, words) for text in set(texts)}
-    tokens = [known[text] for text in texts]
-    cased = any(token.capital for token in known.values())
-    for index, token in enumerate(tokens[:-1]):
-        if token.closer == "." and not ends_sentence(texts[index], texts[index + 1], words, cased=cased):
-            tokens[index] = token._replace(closer="" if has_one_dot(texts[index]) else ",")
-    return tokens
+    tagged = [known[text] for text in texts]
+    cased = any(tag.capital for tag in known.values())
+    for index, tag in enumerate(tagged[:-1]):
+        if tag.closer == "." and not ends_sentence(texts[index], texts[index + 1], words, cased=cased):
+            tagged[index] = tag._replace(closer="" if has_one_dot(texts[index]) else ",")
+    return tagged
 
 
-def _describe(text: str, words: WordList) -> Token:
+def _describe(text: str, words: WordList) -> TaggedWord:
     lead, core, trail = peel(text)
     kind = word_class(core, words)
     if not core and (unicodedata.category(text[0]) in ("Ps", "Pi") or text[0] in "¿¡"):
-        return Token("", kind, "(", "", False)
+        return TaggedWord("", kind, "(", "", False)
     opener = "" if not lead else "-" if lead[0] in "-–—>" and not core[0].isdigit() else "(" if _opens(lead) else ""
-    return Token(lookup_form(core), kind, opener, closer(trail), core[:1].isupper())
+    return TaggedWord(lookup_form(core), kind, opener, closer(trail), core[:1].isupper())
 
 
 def _opens(lead: str) -> bool:

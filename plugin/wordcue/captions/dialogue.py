@@ -1,0 +1,78 @@
+"""Turns of speech, and the dashes that mark them where two people share a cue."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from wordcue.captions.rules import DASHES, Rules
+from wordcue.core.model import Word
+from wordcue.core.track import Cue
+
+Line = tuple[Word, ...]
+
+_DASH = re.compile(rf"[\u200e\u200f\u202a-\u202e]*([{DASHES}](?![{DASHES}])[ \u00a0\u202f]?)")
+
+
+def voices(words: Sequence[Word]) -> list[str | None]:
+    """Who says each word. A word with no speaker, and a lone mark, go with the speaker before."""
+    voice = next((word.speaker for word in words if word.speaker is not None), None)
+    found = []
+    for word in words:
+        if word.speaker != voice and word.speaker is not None and any(map(str.isalnum, word.text)):
+            voice = word.speaker
+        found.append(voice)
+    return found
+
+
+def opening_dash(text: str, *, before_digit: bool = False) -> str:
+    """The dash that opens `text`, with its space. Straight before a digit it is a minus sign, unless told otherwise."""
+    found = _DASH.match(text)
+    if not found or (len(found[1]) == 1 and text[found.end() :][:1].isdigit() and not before_digit):
+        return ""
+    return found[1]
+
+
+def line_dashes(texts: Sequence[str]) -> list[str]:
+    """The dash that opens each of a cue's lines, or ""."""
+    dashes = [opening_dash(text, before_digit=True) for text in texts]
+    return dashes if sum(map(bool, dashes)) != 1 else [opening_dash(text) for text in texts]
+
+
+def dash_for(word: Word, rules: Rules, *, first_line: bool) -> str:
+    """What goes before a turn's first word in a shared cue. Nothing, if the writer typed a dash there."""
+    if opening_dash(word.text) or (first_line and not rules.dash_first_line):
+        return ""
+    return f"{rules.dialogue_dash.strip()} " if word.text[0] in DASHES else rules.dialogue_dash
+
+
+def with_dashes(lines: Sequence[Line], rules: Rules) -> tuple[Line, ...]:
+    return tuple(
+        (inserted(first, dash_for(first, rules, first_line=not number)), *rest)
+        for number, (first, *rest) in enumerate(lines)
+    )
+
+
+def undashed(cue: Cue) -> Cue:
+    """The cue without its dialogue dashes, for a format that lists words."""
+    dashes = line_dashes([line[0].text for line in cue.lines])
+    if not any(dashes[1:]):
+        return cue
+    lines = ((_without(first, dash), *rest) for dash, (first, *rest) in zip(dashes, cue.lines, strict=True))
+    return replace(cue, lines=tuple(lines))
+
+
+def inserted(word: Word, text: str, at: int = 0) -> Word:
+    """The word with `text` put in near its start, where it takes the style of what follows."""
+    return _respelt(word, word.text[:at] + text + word.text[at:], at) if text else word
+
+
+def _without(word: Word, dash: str) -> Word:
+    return _respelt(word, word.text.replace(dash, "", 1) or word.text, 0)
+
+
+def _respelt(word: Word, text: str, at: int) -> Word:
+    def moved(place: int) -> int:
+        return place if place <= at else max(place + len(text) - len(word.text), at)
+
+    runs = (replace(run, start=moved(run.start), end=moved(run.end)) for run in word.runs)
+    return replace(word, text=text, runs=tuple(run for run in runs if run.start < run.end))
