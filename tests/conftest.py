@@ -40,3 +40,4 @@ def ffmpeg():
 def private_transcript_cache(tmp_path_factory, monkeypatch):
     """Models are shared with the user's cache, because they are large. Transcripts are not."""
     monkeypatch.setenv("WORDCUE_TRANSCRIPTS", str(tmp_path_factory.mktemp("transcripts")))
+    monkeypatch.setenv("WORDCUE_STATE", str(tmp_path_factory.mktemp("state")))

@@ -35,7 +35,7 @@ def command(inputs: tuple[Path, ...], ray: str | None, ray_cpus: int, **settings
     """
     from wordcue.pipeline.jobs import Job
 
-    job = Job(**settings)
+    job = Job.among(settings)
     if len(inputs) == 1 and ray is None and not os.path.isdir(inputs[0]):  # noqa: PTH112 (Path.is_dir can raise)
         _caption_one(job, inputs[0])
     elif not _caption_many(job, inputs, ray, ray_cpus):

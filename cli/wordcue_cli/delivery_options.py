@@ -1,13 +1,18 @@
 """The options that say which files to write, for `caption` and `render`."""
 
-import functools
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import click
 
 FILE = click.Path(path_type=Path, readable=False)  # the library checks, and says more
+
+
+def _formats(context: click.Context, option: click.Parameter, lists: tuple[str, ...]) -> tuple[str, ...]:
+    from wordcue.formats import split_formats
+
+    return split_formats(",".join(lists))
+
 
 OPTIONS = (
     click.option(
@@ -15,6 +20,7 @@ OPTIONS = (
         "--format",
         "formats",
         multiple=True,
+        callback=_formats,
         metavar="LIST",
         help="srt (default), vtt, ass, json, ttml, itt, fcpxml, premiere, avid, txt, csv, tsv.",
     ),
@@ -29,21 +35,10 @@ OPTIONS = (
     click.option("--embed", is_flag=True, help="Write a new video with a subtitle track."),
     click.option("--force", is_flag=True, help="Replace outputs that exist."),
 )
-AS_GIVEN = ("output", "folder", "language_suffix", "karaoke", "start_timecode", "burn", "embed", "force")
 
 
 def delivery_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Adds the options, and passes the command a `delivery`."""
-
-    @functools.wraps(command)
-    def with_delivery(*args: Any, formats: tuple[str, ...], **options: Any) -> None:
-        from wordcue.formats import split_formats
-        from wordcue.pipeline.jobs import Delivery
-
-        names = split_formats(",".join(formats))
-        delivery = Delivery(names, **{name: options.pop(name) for name in AS_GIVEN})
-        command(*args, delivery=delivery, **options)
-
+    """Adds the options, each passed on under the name of its `Delivery` field."""
     for option in reversed(OPTIONS):
-        option(with_delivery)
-    return with_delivery
+        option(command)
+    return command

@@ -14,7 +14,7 @@ from wordcue.core.progress import OnProgress, Progress, ignore_progress
 if TYPE_CHECKING:
     import rich.progress
 
-    from wordcue.pipeline.jobs import Done
+    from wordcue.pipeline.delivery import Done
 
 
 def say(line: str) -> None:
@@ -65,7 +65,7 @@ def _new_bar() -> "rich.progress.Progress":
 
 def report(done: "Done", elapsed_s: float) -> None:
     if done.stdout is not None:
-        click.echo(done.stdout.encode(), nl=False)
+        click.echo(done.stdout, nl=False)
     for notice in done.notices:
         say(f"{done.media}: {notice}")
     transcript = done.captions.transcript

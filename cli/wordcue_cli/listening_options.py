@@ -1,4 +1,4 @@
-"""The options that say what to listen to and how, each passed on as the `Job` field of its name."""
+"""The options that say what to listen to and how, each passed on as the `SpeechOptions` field of its name."""
 
 from collections.abc import Callable
 
@@ -8,7 +8,7 @@ from wordcue_cli.delivery_options import FILE
 
 OPTIONS = (
     click.option("--language", metavar="CODE", help="The spoken language, as a code or a name; by default, detected."),
-    click.option("--audio-track", metavar="N|LANGUAGE", help="Counted from 1; by default, the file's main track."),
+    click.option("--audio-track", metavar="N[,N]|LANGUAGE", help="From 1; by default, those that belong together."),
     click.option("--script", type=FILE, metavar="FILE", help="Time this text, SRT or VTT instead of transcribing."),
     click.option("--keep-script-lines", is_flag=True, help="Make each line of the script one cue."),
     click.option("--glossary", type=FILE, metavar="FILE", help="Names and terms to spell this way, one a line."),

@@ -25,7 +25,7 @@ from wordcue_cli.preset_options import preset_options
 @backend_options
 def command(media: Path, live: Path, save: bool, **settings: Any) -> None:
     try:
-        display.say(caption_live(Job(**settings), media, live, save=save))
+        display.say(caption_live(Job.among(settings), media, live, save=save))
     except WordcueError as error:
         display.say(str(error))
         sys.exit(1)

@@ -3,16 +3,13 @@
 import gc
 import time
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from wordcue_cli import display
 from wordcue_cli.delivery_options import FILE, delivery_options
 from wordcue_cli.preset_options import preset_options
-
-if TYPE_CHECKING:
-    from wordcue.pipeline.jobs import Delivery
 
 
 @click.command("render")
@@ -21,22 +18,20 @@ if TYPE_CHECKING:
 @click.option(
     "--media", type=FILE, metavar="FILE", help="The video, for its frame rate and cuts, and to burn or embed."
 )
-@click.option("--audio-track", metavar="N|LANGUAGE", help="The track that a burned video plays first.")
+@click.option("--audio-track", metavar="N[,N]|LANGUAGE", help="Whose transcript to take, and what --burn plays.")
+@click.option("--translate", is_flag=True, help="Take the media's translation.")
 @delivery_options
 @preset_options
-def command(words: Path, media: Path | None, audio_track: str | None, delivery: "Delivery", **settings: Any) -> None:
+def command(words: Path, media: Path | None, **settings: Any) -> None:
     """Make new captions from a transcript, with no model.
 
     Give the transcript's JSON file, or media that was captioned before.
     """
     gc.disable()  # words and cues hold no cycles, and searching them for some takes a tenth of the time
     click.get_current_context().call_on_close(gc.enable)
-    from wordcue.pipeline.api import is_transcript_file, render
+    from wordcue.pipeline.jobs import Job
 
     started_s = time.monotonic()
-    media = media or (None if is_transcript_file(words) else words)
     with display.progress_bar() as on_progress:
-        captions = render(words, media=media, on_progress=on_progress, **settings)
-        delivery.check(words, media, captions.transcript.language)
-        done = delivery.deliver(captions, words, media, on_progress, audio_track)
+        done = Job.among(settings).run_render(words, media, on_progress)
     display.report(done, time.monotonic() - started_s)

@@ -2,7 +2,7 @@
 
 import logging
 import os
-from pathlib import Path
+from dataclasses import replace
 from typing import Any
 
 import click
@@ -33,24 +33,20 @@ def command(
     no_auth: bool,
     max_upload: int,
     max_requests: int,
-    glossary: Path | None,
-    preset: str,
-    overrides: dict[str, object],
-    **backend: Any,
+    **options: Any,
 ) -> None:
     """Serve OpenAI's transcription API and Bazarr's."""
-    from wordcue import Transcriber
-    from wordcue.backends.glossary import read_glossary
-    from wordcue.captions.presets import load_preset
     from wordcue.hosts import server
+    from wordcue.pipeline.jobs import Job
 
     if api_key is not None and (no_auth or not api_key.strip()):
         raise UsageError("Give either an API key that isn't blank, or --no-auth.")
-    load_preset(preset, overrides=overrides)
-    terms = read_glossary(glossary) if glossary else ()
-    settings = server.Settings(api_key and api_key.strip(), no_auth, max_upload, max_requests, preset, overrides, terms)
+    job = Job.among(options)
+    job.check()
+    job = replace(job, speech=replace(job.speech, glossary=job.speech.terms()))  # read once
+    settings = server.Settings(api_key and api_key.strip(), no_auth, max_upload, max_requests, job)
     with server.listen(host, port, settings) as listener:
-        transcriber = Transcriber(**backend)
+        transcriber = job.transcriber()
         with display.progress_bar() as on_progress:
             transcriber.load(on_progress)
         app = server.create_app(transcriber, settings)

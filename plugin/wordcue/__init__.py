@@ -6,18 +6,22 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from wordcue.core.errors import UsageError, WordcueError
     from wordcue.core.model import Transcript, Word
+    from wordcue.core.notices import Notice
     from wordcue.core.progress import Progress
     from wordcue.core.track import Cue
     from wordcue.media.source import Source
     from wordcue.pipeline.api import caption, render
+    from wordcue.pipeline.options import SpeechOptions
     from wordcue.pipeline.result import Captions
     from wordcue.pipeline.transcriber import Transcriber
 
 __all__ = [
     "Captions",
     "Cue",
+    "Notice",
     "Progress",
     "Source",
+    "SpeechOptions",
     "Transcriber",
     "Transcript",
     "UsageError",
@@ -31,10 +35,12 @@ __all__ = [
 _HOMES = {
     "core.errors": ("UsageError", "WordcueError"),
     "core.model": ("Transcript", "Word"),
+    "core.notices": ("Notice",),
     "core.progress": ("Progress",),
     "core.track": ("Cue",),
     "media.source": ("Source",),
     "pipeline.api": ("caption", "render"),
+    "pipeline.options": ("SpeechOptions",),
     "pipeline.result": ("Captions",),
     "pipeline.transcriber": ("Transcriber",),
 }

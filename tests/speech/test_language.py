@@ -10,6 +10,7 @@ from wordcue import Source
 from wordcue.backends import SAMPLE_RATE_HZ, SAMPLES_PER_MS, Heard, Hints
 from wordcue.backends.whisper.language import choose_language
 from wordcue.core.progress import ignore_progress
+from wordcue.media.recording import from_file
 from wordcue.speech.language import Survey
 
 
@@ -31,7 +32,7 @@ def survey_of(path, *seconds):
         for index, length_s in enumerate(seconds):
             file.writeframes(speech_pcm(length_s) if index % 2 else bytes(2 * length_s * SAMPLE_RATE_HZ))
     ear = Ear()
-    return Survey(ear, Source(path), None, 1000 * sum(seconds), ignore_progress), ear.heard_ms
+    return Survey(ear, from_file(Source(path), None), ignore_progress), ear.heard_ms
 
 
 def test_several_places_make_one_window_however_many_threads_ask(tmp_path):

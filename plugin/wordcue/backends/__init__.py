@@ -17,3 +17,8 @@ def load_backend(name: str, setup: Setup) -> Backend:
         raise UsageError(f"There is no backend '{name}'. Choose from: {', '.join(sorted(registered.names))}.")
     backend: Backend = registered[name.lower()].load()(setup)
     return backend
+
+
+def backend_version(name: str) -> str | None:
+    """That of the package which provides it."""
+    return next((each.dist.version for each in entry_points(group=ENTRY_POINT_GROUP, name=name) if each.dist), None)

@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import replace
+from dataclasses import asdict, replace
 from fractions import Fraction
 from itertools import pairwise
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import Any
 
 from wordcue.core.errors import UsageError, WordcueError
 from wordcue.core.files import read_text
-from wordcue.core.model import Picture, Transcript, Word
+from wordcue.core.model import Origin, Picture, Transcript, Word
 from wordcue.core.notices import Notice
 from wordcue.formats.document import Document
 from wordcue.formats.escapes import one_line
@@ -43,6 +43,7 @@ def dumps(transcript: Transcript) -> str:
         "picture": picture and _picture_fields(picture),
         "shots": None if shots_ms is None else [shot_ms / 1000 for shot_ms in shots_ms],
         "notices": transcript.notices,
+        "origin": transcript.origin and asdict(transcript.origin),
     }
     # ASCII escapes, because a notice may quote a file name that is not valid Unicode.
     fields = "".join(f'  "{key}": {json.dumps(value)},\n' for key, value in head.items())
@@ -103,7 +104,13 @@ def _transcript(data: dict[str, Any]) -> Transcript:
         shots_ms=None if shots is None else tuple(sorted(_time_ms(shot, "shots") for shot in shots)),
         backend=_optional(data, "backend", str),
         notices=tuple(Notice(one_line(str(notice))) for notice in _optional(data, "notices", list) or ()),
+        origin=_origin(_optional(data, "origin", dict) or {}),
     )
+
+
+def _origin(fields: dict[str, Any]) -> Origin | None:
+    key, tracks = _optional(fields, "media_key", str), _optional(fields, "audio_tracks", list) or ()
+    return Origin(key, tuple(tracks), fields.get("task", "transcribe")) if key else None
 
 
 def _from_other_tool(transcript: Transcript) -> Transcript:

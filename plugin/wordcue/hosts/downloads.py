@@ -1,17 +1,26 @@
 """What the yt-dlp postprocessor does, from options that all arrive as text."""
 
+import tomllib
 from collections.abc import Mapping
+from dataclasses import fields
 from pathlib import Path
-from typing import Any
 
+from wordcue.captions.presets import RULE_KEYS, STYLE_KEYS
 from wordcue.core.errors import UsageError
 from wordcue.formats import split_formats
-from wordcue.pipeline.jobs import Delivery, Done, Job
+from wordcue.pipeline.delivery import Delivery, Done
+from wordcue.pipeline.jobs import Job
+from wordcue.pipeline.options import CaptionOptions, ModelOptions, SpeechOptions
 
-JOB_TEXTS = ("preset", "language", "audio_track", "backend", "model", "device")
-JOB_SWITCHES = ("translate", "cache")
-DELIVERY_SWITCHES = ("language_suffix", "karaoke", "burn", "embed", "force")
-NAMES = ("format", "glossary", *JOB_TEXTS, *JOB_SWITCHES, *DELIVERY_SWITCHES)
+# These name one recording's files, or can't be written as one text.
+NOT_FOR_PLAYLISTS = ("output", "stem", "outdated", "keep_existing", "script", "keep_script_lines", "edits", "options")
+FIELDS = {
+    each.name: each
+    for part in (Delivery, SpeechOptions, CaptionOptions, ModelOptions)
+    for each in fields(part)
+    if each.name not in (*NOT_FOR_PLAYLISTS, "formats", "overrides")
+}
+NAMES = ("format", *FIELDS, "cache")
 TRUTHS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
 
 
@@ -28,18 +37,26 @@ class DownloadCaptioner:
 
 
 def _job_from(options: Mapping[str, str]) -> Job:
-    if unknown := next((name for name in options if name not in NAMES), None):
-        raise UsageError(f"Wordcue has no option '{unknown}'. Choose from: {', '.join(NAMES)}.")
+    overrides = {name: _preset_value(text) for name, text in options.items() if name not in NAMES}
+    if unknown := next((name for name in overrides if name not in (*RULE_KEYS, *STYLE_KEYS)), None):
+        raise UsageError(f"Wordcue has no option '{unknown}'. Choose from: {', '.join(NAMES)}, or a preset's keys.")
+    named = {name: _option_value(name, text.strip()) for name, text in options.items() if name in NAMES}
     formats = split_formats(options.get("format", ""))
-    delivery = Delivery(formats, keep_existing=True, **_switches(options, DELIVERY_SWITCHES))
-    texts: dict[str, Any] = {name: options[name].strip() for name in JOB_TEXTS if name in options}
-    glossary = Path(options["glossary"]).expanduser() if "glossary" in options else None
-    return Job(delivery, glossary=glossary, **texts, **_switches(options, JOB_SWITCHES))
+    return Job.among(named | {"formats": formats, "overrides": overrides, "keep_existing": True})
 
 
-def _switches(options: Mapping[str, str], names: tuple[str, ...]) -> dict[str, Any]:
-    given = {name: options[name].strip().lower() for name in names if name in options}
-    for name, text in given.items():
-        if text not in TRUTHS:
-            raise UsageError(f"Wordcue's option {name} can't be '{text}'. Use true or false.")
-    return {name: TRUTHS[text] for name, text in given.items()}
+def _option_value(name: str, text: str) -> object:
+    kind = FIELDS[name].type if name in FIELDS else bool if name == "cache" else str
+    if kind not in (bool, bool | None):
+        return Path(text).expanduser() if kind == Path | None or text.startswith("~") else text
+    if text.lower() not in TRUTHS:
+        raise UsageError(f"Wordcue's option {name} can't be '{text}'. Use true or false.")
+    return TRUTHS[text.lower()]
+
+
+def _preset_value(text: str) -> object:
+    """A number or a switch as a preset's file would have it, or else plain text."""
+    try:
+        return tomllib.loads(f"value = {text.lower()}")["value"]
+    except tomllib.TOMLDecodeError:
+        return text.strip()

@@ -5,7 +5,7 @@ import threading
 import time
 from pathlib import Path
 
-from wordcue import Captions, Progress, Transcript, Word, WordcueError, render
+from wordcue import Captions, Progress, Source, Transcript, Word, WordcueError
 from wordcue.core.files import make_folder, write_text
 from wordcue.pipeline.jobs import Job
 
@@ -15,9 +15,8 @@ PAUSE_PER_WORK = 20  # all the words so far are laid out again each time, so upd
 
 def caption_live(job: Job, media: Path, live: Path, *, save: bool) -> str:
     """Keeps `live` and its .json up to date. Returns what to tell the viewer at the end."""
-    job.check()
     feed = _Feed(job, live)
-    captions = job.captions(media, job.transcriber(), feed.on_progress)
+    captions = job.captions(Source(media), job.transcriber(), feed.on_progress)
     if not captions.cues:
         return "No speech found."
     feed.show(captions)
@@ -48,8 +47,7 @@ class _Feed:
             if started_s < self._due_s and not is_first:
                 return
             if len(self._words) > self._shown_count:
-                transcript = Transcript(tuple(self._words), self._job.language)
-                self.show(render(transcript, preset=self._job.preset, overrides=self._job.overrides))
+                self.show(self._job.render(Transcript(tuple(self._words), self._job.speech.written_language)))
             share = f" {100 * progress.done // progress.total}%" if progress.total else ""
             status = {"text": progress.stage + share, "until_s": self._shown_until_ms / 1000}
             write_text(self._live.with_suffix(".json"), json.dumps(status), force=True)

@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 SELF_CONTAINED_FORMATS = (
     "aac,ac3,aiff,amr,asf,au,avi,caf,dts,eac3,flac,flv,matroska,mov,mp3,mpeg,mpegts,mxf,ogg,w64,wav,wv"
 )
+VIDEO_SUFFIXES = "3gp asf avi divx dv f4v flv m2t m2ts m4v mkv mov mp4 mpeg mpg mts mxf ogv rmvb ts vob webm wmv"
+AUDIO_SUFFIXES = "aac ac3 aif aiff amr ape au caf dts eac3 flac m4a m4b mka mp2 mp3 oga ogg opus w64 wav wma wv"
+MEDIA_SUFFIXES = frozenset(f".{suffix}" for suffix in f"{VIDEO_SUFFIXES} {AUDIO_SUFFIXES}".split())
 CODEC_DELAY_S = Fraction(1, 2)
 
 

@@ -1,25 +1,24 @@
-"""The two calls that make captions: from media, and from a transcript."""
+"""The calls that Python programs make. Each only names its arguments and hands them to the pipeline."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
-from wordcue.captions.presets import load_preset
-from wordcue.captions.segmenter import segment
-from wordcue.core.errors import WordcueError
 from wordcue.core.model import Transcript
-from wordcue.core.notices import Notice
 from wordcue.core.progress import OnProgress, ignore_progress
-from wordcue.formats.transcript_json import read_transcript
 from wordcue.media.source import Source
-from wordcue.pipeline import cache as transcripts
+from wordcue.pipeline.jobs import Job
 from wordcue.pipeline.result import Captions
 
 
 def caption(
     media: str | Path | Source,
     *,
+    language: str | None = None,
+    audio_track: int | str | None = None,
+    glossary: str | Path | Sequence[str] = (),
+    script: str | Path | None = None,
+    keep_script_lines: bool = False,
+    translate: bool = False,
     preset: str | Path = "default",
     overrides: Mapping[str, object] = {},
     backend: str = "auto",
@@ -28,15 +27,28 @@ def caption(
     options: Mapping[str, str] = {},
     cache: bool = True,
     on_progress: OnProgress | None = None,
-    **listening: Any,
 ) -> Captions:
-    """Caption one file. `listening` is as for `Transcriber.transcribe`; keep a `Transcriber` to do several."""
-    from wordcue.pipeline.transcriber import Transcriber
+    """Caption one file. Keep a `Transcriber` to do several with one model.
 
-    load_preset(preset, overrides=overrides)  # a mistake in it should cost no time
-    transcriber = Transcriber(backend, model, device, options)
-    transcript = transcriber.transcribe(media, cache=cache, on_progress=on_progress, **listening)
-    return render(transcript, preset=preset, overrides=overrides, media=media, cache=cache, on_progress=on_progress)
+    Args:
+        media: Any audio or video file that FFmpeg reads.
+        language: The spoken language, as a code or an English name. By default it is detected.
+        audio_track: A number from 1, several with commas, or a language. By default, those that belong together.
+        glossary: Names and terms to spell this way, or a file of them.
+        script: A file of the spoken text, to be timed instead of transcribed.
+        keep_script_lines: Make each line of the script one cue.
+        translate: Write English for speech in another language.
+        preset: The name of a built-in preset, or a TOML file.
+        overrides: Any of a preset's keys, with the values to use instead.
+        backend: "parakeet", "whisper", "kyutai" or an installed one's name; "auto" chooses by the language.
+        model: A Hugging Face repository or a checkpoint's folder, in place of the backend's default.
+        device: "auto", "cpu", "cuda" or "mps".
+        options: A backend's own files, such as {"head": "my-head.safetensors"}.
+        cache: Keep the transcript, and resume interrupted work.
+        on_progress: Called from any thread as the job goes. An exception raised in it cancels the job.
+    """
+    job = Job.among(locals())
+    return job.captions(Source.of(media), job.transcriber(), on_progress or ignore_progress)
 
 
 def render(
@@ -46,66 +58,19 @@ def render(
     overrides: Mapping[str, object] = {},
     edits: str | Path | None = None,
     media: str | Path | Source | None = None,
+    audio_track: int | str | None = None,
+    translate: bool = False,
     cache: bool = True,
     on_progress: OnProgress | None = None,
 ) -> Captions:
-    """Captions from a transcript, its JSON file, or media that was captioned before. No model is loaded.
+    """Make captions from words heard before. No model is loaded. Other keywords are as for `caption`.
 
-    `edits` is a caption file whose text, breaks and times are kept. `media` supplies the picture's size,
-    frame rate and cuts where the transcript lacks them.
+    Args:
+        words: A transcript, its JSON file, or media that was captioned before.
+        edits: A caption file whose text, breaks and times are kept.
+        media: The video, for its size, frame rate and cuts where the transcript lacks them.
+        audio_track: Which track's transcript to take, where `words` is media.
+        translate: Take the translation, where `words` is media.
     """
-    if isinstance(words, Transcript):
-        transcript = words
-    elif is_transcript_file(Path(words)):
-        transcript = read_transcript(Path(words))
-    else:
-        transcript, media = _remembered(Path(words)), media or words
-    chosen = load_preset(preset, language=transcript.language, overrides=overrides)
-    if media is not None:
-        wants_shots = chosen.rules.shot_changes and edits is None
-        transcript = _with_picture(transcript, Source.of(media), wants_shots, cache, on_progress or ignore_progress)
-    if edits is not None:
-        from wordcue.formats.reading import read_cues
-        from wordcue.timing.edits import apply_edits
-
-        return Captions(*apply_edits(transcript, read_cues(Path(edits)), str(edits)), chosen)
-    if chosen.rules.shot_changes and transcript.picture and transcript.shots_ms is None:
-        notice = Notice(
-            "The transcript has no shot changes, so cues aren't timed to them. Give the video with --media.", "shots"
-        )
-        return Captions(
-            replace(transcript, notices=(*transcript.notices, notice)), segment(transcript, chosen.rules), chosen
-        )
-    return Captions(transcript, segment(transcript, chosen.rules), chosen)
-
-
-def is_transcript_file(path: Path) -> bool:
-    return path.suffix.lower() == ".json"
-
-
-def _remembered(media: Path) -> Transcript:
-    if transcript := transcripts.MediaCache(Source(media)).latest():
-        return transcript
-    raise WordcueError(f"{media}: has no transcript in the cache. Caption it first, or give a transcript's .json file.")
-
-
-def _with_picture(
-    transcript: Transcript, source: Source, wants_shots: bool, cache: bool, on_progress: OnProgress
-) -> Transcript:
-    # Our own transcripts know their length, and whether there is a picture.
-    if transcript.picture is None and not (transcript.backend and transcript.duration_ms and not wants_shots):
-        from wordcue.media.probe import probe
-
-        info = probe(source)
-        transcript = replace(transcript, picture=info.picture, duration_ms=transcript.duration_ms or info.duration_ms)
-    if not wants_shots or transcript.picture is None or transcript.shots_ms is not None:
-        return transcript
-    entry = transcripts.MediaCache(source).path("shots", ".shots") if cache else None
-    seen = transcripts.load(entry) if entry else None
-    if seen is None:
-        from wordcue.media.shots import find_shots
-
-        seen = Transcript((), shots_ms=find_shots(source, on_progress))
-        if entry:
-            transcripts.store(entry, seen)
-    return replace(transcript, shots_ms=seen.shots_ms)
+    job = Job.among(locals())
+    return job.render(words, None if media is None else Source.of(media), on_progress or ignore_progress)

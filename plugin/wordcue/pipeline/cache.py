@@ -1,10 +1,12 @@
-"""The user's cache of transcripts, and of work in progress, keyed by the media and the settings."""
+"""The user's cache of transcripts and of work in progress, keyed by the media, the settings and the code."""
 
-import hashlib
+import functools
+import json
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar, cast
 
 import platformdirs
 
@@ -12,12 +14,15 @@ from wordcue.core.errors import WordcueError
 from wordcue.core.files import MEGABYTE, write_text
 from wordcue.core.model import Transcript
 from wordcue.formats import transcript_json
+from wordcue.media.identity import KEY_CHARACTERS, SMALL_BYTES, digest, is_playlist, media_key, sampled
 from wordcue.media.source import Source
 
 LIMIT_BYTES = 500 * MEGABYTE
-SAMPLE_BYTES, SAMPLE_COUNT = 1 << 20, 16
-KEY_CHARACTERS = 24
 ENTRY_PATTERN = "[0-9a-f]" * KEY_CHARACTERS + "-*"
+# All that runs before an entry is stored. A change to any file in these makes new entries.
+HEARING_PARTS = ("core", "text", "inference", "media", "timing", "backends", "speech", "pipeline")
+
+Fact = TypeVar("Fact")
 
 # What may be written before the next trim. Looking over a full cache after every file would make a batch quadratic.
 _room_bytes: dict[Path, int] = {}
@@ -40,32 +45,65 @@ class MediaCache:
 
     def __init__(self, source: Source) -> None:
         source.check_exists()
-        self._key = _digest(_identity(source.path))
+        status = source.path.stat()
+        if status.st_size <= SMALL_BYTES or is_playlist(source.path):
+            self.key = media_key(source)
+        else:
+            # No program can set ctime back. Windows has none, so the samples stand in.
+            stamp = (status.st_ino, status.st_mtime_ns, status.st_ctime_ns, sampled(source.path, status.st_size))
+            self.key = _remembered(cache_folder() / f"{_key(stamp)}-.key", lambda: media_key(source))
 
     def path(self, settings: object, suffix: str = ".json") -> Path:
-        from importlib.metadata import version  # slow to import, and `render` needs no key
+        _make_folder()
+        return cache_folder() / f"{self.key}-{_key((code_key(), settings))}{suffix}"
 
-        with suppress(OSError):
-            cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-        return cache_folder() / f"{self._key}-{_digest([repr((version('wordcue'), settings)).encode()])}{suffix}"
+    def fact(self, name: object, find: Callable[[], Fact]) -> Fact:
+        """Something small that JSON can hold, found only once."""
+        return _remembered(self.path(name, ".fact"), find)
 
-    def latest(self) -> Transcript | None:
-        """The transcript that was last made or used, whatever its settings."""
-        entries = sorted(cache_folder().glob(f"{self._key}-*.json"), key=lambda path: path.stat().st_mtime_ns)
-        return load(entries[-1]) if entries else None
+    def transcripts(self) -> Iterator[Transcript]:
+        """All of them, whatever their settings, starting with the one last made or used."""
+        entries = sorted(cache_folder().glob(f"{self.key}-*.json"), key=lambda path: -path.stat().st_mtime_ns)
+        return filter(None, map(_read, entries))
+
+
+@functools.cache
+def code_key() -> str:
+    """The package's version would serve old words after every mend between two releases."""
+    package = Path(__file__).parent.parent
+    files = sorted(path for part in HEARING_PARTS for path in (package / part).rglob("*.*") if path.suffix != ".pyc")
+    return digest(path.read_bytes() for path in files)
 
 
 def load(path: Path) -> Transcript | None:
-    with suppress(OSError, WordcueError):
-        transcript = transcript_json.read_transcript(path)
-        path.touch()
-        return transcript
-    return None
+    with suppress(OSError):
+        os.utime(path)
+    return _read(path)
 
 
 def store(path: Path, transcript: Transcript, replacing: Path | None = None) -> None:
+    _write(path, transcript_json.dumps(transcript), replacing)
+
+
+def _read(path: Path) -> Transcript | None:
     with suppress(OSError, WordcueError):
-        write_text(path, transcript_json.dumps(transcript), force=True, mode=0o600)
+        return transcript_json.read_transcript(path)
+    return None
+
+
+def _remembered(path: Path, find: Callable[[], Fact]) -> Fact:
+    with suppress(OSError, ValueError):
+        os.utime(path)
+        return cast(Fact, json.loads(path.read_bytes()))
+    found = find()
+    _make_folder()
+    _write(path, json.dumps(found))
+    return found
+
+
+def _write(path: Path, text: str, replacing: Path | None = None) -> None:
+    with suppress(OSError, WordcueError):
+        write_text(path, text, force=True, mode=0o600)
         if replacing:
             replacing.unlink(missing_ok=True)
         _room_bytes[path.parent] = _room_bytes.get(path.parent, 0) - path.stat().st_size
@@ -83,19 +121,10 @@ def _trim() -> None:
             path.unlink(missing_ok=True)
 
 
-def _identity(path: Path) -> Iterator[bytes]:
-    """All of a small file. Of a large one, samples and the time of its last change."""
-    status = path.stat()
-    stride = max(status.st_size // SAMPLE_COUNT, SAMPLE_BYTES)
-    yield repr((status.st_size, status.st_mtime_ns if stride > SAMPLE_BYTES else None)).encode()
-    with path.open("rb") as file:
-        for offset in range(0, status.st_size, stride):
-            file.seek(offset)
-            yield file.read(SAMPLE_BYTES)
+def _make_folder() -> None:
+    with suppress(OSError):
+        cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
 
 
-def _digest(parts: Iterable[bytes]) -> str:
-    digest = hashlib.sha256()
-    for part in parts:
-        digest.update(part)
-    return digest.hexdigest()[:KEY_CHARACTERS]
+def _key(value: object) -> str:
+    return digest([repr(value).encode(errors="backslashreplace")])

@@ -1,16 +1,18 @@
 """Finished captions, and the ways to get them out."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wordcue.core.files import write_text
+from wordcue.core.errors import UsageError
+from wordcue.core.files import write_bytes
 from wordcue.core.model import Transcript
-from wordcue.core.progress import Progress
+from wordcue.core.progress import OnProgress
 from wordcue.core.track import Cue, Track
 from wordcue.formats import format_named, format_of
 from wordcue.formats.document import Document
+from wordcue.media.identity import media_key
+from wordcue.media.source import MEDIA_SUFFIXES, Source
 
 if TYPE_CHECKING:
     from wordcue.captions.presets import Preset
@@ -18,15 +20,26 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, slots=True)
 class Captions:
-    """Wherever `karaoke` is None, the preset decides."""
+    """What was heard and what is shown. Wherever `karaoke` is None, the preset decides."""
 
     transcript: Transcript
     cues: tuple[Cue, ...]
     preset: "Preset"
+    header: Track = field(default=Track(()), repr=False)  # the track without its cues
+
+    @staticmethod
+    def of(transcript: Transcript, track: Track, preset: "Preset") -> "Captions":
+        return Captions(transcript, track.cues, preset, replace(track, cues=()))
+
+    @property
+    def track(self) -> Track:
+        return replace(self.header, cues=self.cues)
 
     def text(self, format: str = "srt", *, karaoke: bool | None = None, start_timecode: str | None = None) -> str:
         """`start_timecode` is where the timeline starts: a timecode, or "file" for the media's own."""
-        return format_named(format).write(self._document(karaoke, start_timecode)).decode()
+        if format_named(format).binary:
+            raise UsageError(f"The format '{format}' is not text. Use save.")
+        return format_named(format).write(self.document(karaoke, start_timecode)).decode()
 
     def save(
         self,
@@ -36,10 +49,12 @@ class Captions:
         force: bool = False,
         karaoke: bool | None = None,
         start_timecode: str | None = None,
-    ) -> None:
-        """Write one file, in the format of its suffix unless told another."""
-        text = self.text(format or format_of(path), karaoke=karaoke, start_timecode=start_timecode)
-        write_text(Path(path), text, force=force)
+    ) -> tuple[str, ...]:
+        """Write one file, in the format of its suffix unless told another. Returns what that format couldn't hold."""
+        chosen, document = format_named(format or format_of(path)), self.document(karaoke, start_timecode)
+        check_not_media(Path(path))
+        write_bytes(Path(path), chosen.write(document), force=force)
+        return chosen.losses(document)
 
     def burn(
         self,
@@ -49,12 +64,18 @@ class Captions:
         force: bool = False,
         karaoke: bool | None = None,
         audio_track: int | str | None = None,
-        on_progress: Callable[[Progress], None] | None = None,
+        on_progress: OnProgress | None = None,
     ) -> tuple[str, ...]:
-        """Write a new video with the captions drawn in. Returns notices for the user, a line each."""
+        """Write a new video with the captions drawn in. Returns notices for the user, a line each.
+
+        It plays the tracks that were heard, unless `audio_track` names others.
+        """
         from wordcue.video.burn import burn
 
-        document = self._document(karaoke)
+        document, origin = self.document(karaoke), self.transcript.origin
+        Source(Path(media)).check_exists()
+        if origin and origin.media_key != media_key(Source(Path(media))):  # another export has other tracks
+            document = replace(document, transcript=replace(self.transcript, origin=None))
         return burn(document, Path(media), Path(output), force=force, audio_track=audio_track, on_progress=on_progress)
 
     def embed(
@@ -63,8 +84,14 @@ class Captions:
         """Write a copy of the media with a subtitle track added. Returns notices for the user, a line each."""
         from wordcue.video.embed import embed
 
-        return embed(self._document(karaoke), Path(media), Path(output), force=force)
+        return embed(self.document(karaoke), Path(media), Path(output), force=force)
 
-    def _document(self, karaoke: bool | None, start_timecode: str | None = None) -> Document:
+    def document(self, karaoke: bool | None = None, start_timecode: str | None = None) -> Document:
+        """What writers are given."""
         karaoke = self.preset.karaoke if karaoke is None else karaoke
-        return Document(self.transcript, Track(self.cues), self.preset.style, karaoke, start_timecode)
+        return Document(self.transcript, self.track, self.preset.style, karaoke, start_timecode)
+
+
+def check_not_media(path: Path) -> None:
+    if path.suffix.lower() in MEDIA_SUFFIXES:
+        raise UsageError(f"{path}: is a name for audio or video, not for captions. Choose another, or use --embed.")

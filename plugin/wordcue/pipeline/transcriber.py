@@ -1,30 +1,73 @@
-"""From a media file to a transcript, with a backend that stays loaded."""
+"""From media to a transcript, with a backend that stays loaded and a cache that spares work done before."""
 
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from wordcue.backends import SAMPLES_PER_MS, Audio, Backend, Hints, Setup, load_backend
-from wordcue.backends.glossary import read_glossary
+import numpy as np
+from numpy.typing import NDArray
+
+from wordcue.backends import Backend, Hints, Setup, backend_version, load_backend
 from wordcue.backends.protocol import delegate
-from wordcue.core.errors import UsageError
-from wordcue.core.model import Transcript, Word
-from wordcue.core.notices import Notice
+from wordcue.core.errors import WordcueError
+from wordcue.core.model import Origin, Transcript, Word
 from wordcue.core.progress import OnProgress, Progress, ignore_progress
+from wordcue.inference.audio import SAMPLE_RATE_HZ
 from wordcue.inference.store import model_identity
+from wordcue.media.identity import digest, media_key
 from wordcue.media.source import Source
 from wordcue.pipeline import cache as transcripts
-from wordcue.text.languages import parse_language
+from wordcue.pipeline.options import SpeechOptions
 
 if TYPE_CHECKING:
+    from wordcue.media.recording import Recording
+    from wordcue.pipeline.recognition import Engine
     from wordcue.timing.script import Script
+
+Media = str | Path | Source | NDArray[Any]
+Steps = Generator[tuple[Word, ...], None, Transcript]
+
+
+class Recognition:
+    """A job under way. Iterate over it for each window's words as they are heard, or ask for the whole."""
+
+    def __init__(self, steps: Steps) -> None:
+        self._steps = steps
+        self._transcript: Transcript | None = None
+
+    def __iter__(self) -> Iterator[tuple[Word, ...]]:
+        while self._transcript is None:
+            try:
+                yield next(self._steps)
+            except StopIteration as end:
+                if end.value is None:
+                    raise WordcueError("This recognition was stopped or has failed. Start another.") from None
+                self._transcript = end.value
+
+    def transcript(self) -> Transcript:
+        """Hears the rest. Only now are speakers, a script's words and the joins between windows settled."""
+        for _ in self:
+            pass
+        assert self._transcript is not None
+        return self._transcript
+
+    def close(self) -> None:
+        """Stops the work."""
+        self._steps.close()
 
 
 class Transcriber:
-    """Loads its model when a job first needs it. Any number of threads may share one."""
+    """Loads its model when a job first needs it. Any number of threads may share one.
+
+    Args:
+        backend: "parakeet", "whisper", "kyutai" or an installed one's name; "auto" chooses by the language.
+        model: A Hugging Face repository or a checkpoint's folder, in place of the backend's default.
+        device: "auto", "cpu", "cuda" or "mps".
+        options: A backend's own files, such as {"head": "my-head.safetensors"}.
+    """
 
     def __init__(
         self,
@@ -48,14 +91,14 @@ class Transcriber:
     def load(
         self, on_progress: OnProgress | None = None, *, language: str | None = None, translate: bool = False
     ) -> None:
-        """Get ready now for such jobs, so that the first doesn't wait."""
-        hints = Hints(parse_language(language) if language else None, translate=translate)
-        self._load(hints, on_progress or ignore_progress)
+        """Get ready now for jobs with this `language` and `translate`, so that the first doesn't wait."""
+        self.engine(Hints(SpeechOptions(language).spoken_language, translate=translate), on_progress or ignore_progress)
 
     def transcribe(
         self,
-        media: str | Path | Source,
+        media: Media,
         *,
+        sample_rate_hz: int = SAMPLE_RATE_HZ,
         language: str | None = None,
         audio_track: int | str | None = None,
         glossary: str | Path | Sequence[str] = (),
@@ -65,121 +108,131 @@ class Transcriber:
         cache: bool = True,
         on_progress: OnProgress | None = None,
     ) -> Transcript:
-        """`glossary` is a file or the terms. With `cache`, a finished or interrupted job isn't done again."""
-        source = Source.of(media)
-        terms = read_glossary(Path(glossary)) if isinstance(glossary, str | Path) else tuple(glossary)
-        hints = Hints(parse_language(language) if language else None, terms, translate)
-        text = _read_script(script, keep_script_lines, translate)
-        settings = (self._identity(), source.raw_pcm, str(audio_track), hints, text)
-        entries = transcripts.MediaCache(source) if cache else None
-        entry = entries.path((settings, keep_script_lines)) if entries else None
-        if entry and (transcript := transcripts.load(entry)):
-            if on_progress:
-                on_progress(
-                    Progress("Transcribing", transcript.duration_ms or 0, transcript.duration_ms, transcript.words)
-                )
-            return transcript
+        """The timed words of a file, or of samples in memory. Other keywords are as for `wordcue.caption`.
 
-        journal = entries.path(settings, ".journal") if entries else None
-        if text:
-            from wordcue.timing.script import apply_script, respeller
+        Args:
+            media: A path, a `Source`, or a NumPy array shaped (samples,) or (samples, channels).
+            sample_rate_hz: That of an array.
+        """
+        options = SpeechOptions.among(locals())
+        return self.stream(
+            media, options, sample_rate_hz=sample_rate_hz, cache=cache, on_progress=on_progress
+        ).transcript()
 
-            hints = replace(hints, respell=respeller(text, hints.language))
-        transcript = self._listen(source, audio_track, hints, journal, on_progress or ignore_progress)
-        if text:
-            transcript = apply_script(transcript, text, keep_lines=keep_script_lines)
-        if entry and journal:
-            transcripts.store(entry, transcript, replacing=journal)
-        return transcript
+    def stream(
+        self,
+        media: Media,
+        options: SpeechOptions = SpeechOptions(),  # noqa: B008
+        *,
+        sample_rate_hz: int = SAMPLE_RATE_HZ,
+        cache: bool = True,
+        on_progress: OnProgress | None = None,
+    ) -> Recognition:
+        """As `transcribe`, but the words come as they are heard. Samples in memory are never cached."""
+        report = on_progress or ignore_progress
+        hints, script = Hints(options.spoken_language, options.terms(), options.translate), _read_script(options)
+        if not isinstance(media, np.ndarray):
+            return Recognition(self._hear_file(Source.of(media), options, hints, script, cache, report))
+        from wordcue.media.recording import from_samples
+
+        recording, key = from_samples(media, sample_rate_hz), digest([media.tobytes()])
+        return Recognition(self._hear(recording, key, options, hints, script, None, report))
 
     def detect_language(
         self, media: str | Path | Source, *, audio_track: int | str | None = None, on_progress: OnProgress | None = None
     ) -> str | None:
-        """None when there is no speech, or the backend can't tell."""
-        from wordcue.media.probe import probe
+        """The main language's code. None when there is no speech, or the backend can't tell."""
+        from wordcue.media.recording import from_file
         from wordcue.speech.language import Survey
 
-        source, report = Source.of(media), on_progress or ignore_progress
-        duration_ms = probe(source).duration_ms
-        return Survey(self._load(Hints(), report), source, audio_track, duration_ms, report).language()
+        report = on_progress or ignore_progress
+        recording = from_file(Source.of(media), audio_track, report)
+        return Survey(self.engine(Hints(), report).backend, recording, report).language()
 
-    def _listen(
-        self, source: Source, track: int | str | None, hints: Hints, journal: Path | None, on_progress: OnProgress
-    ) -> Transcript:
-        # Imported here, as a transcript from the cache needs none of them.
-        from wordcue.media.audio import read_audio
-        from wordcue.media.level import even_out
-        from wordcue.media.probe import probe
-        from wordcue.media.tracks import choose_tracks, other_tracks_notices
-        from wordcue.speech.journal import Journal
-        from wordcue.speech.language import Survey
-        from wordcue.speech.listener import Stitcher, hear_in_order
-        from wordcue.speech.repair import Passage, hear
-        from wordcue.speech.windows import Window, speech_windows
+    def engine(self, hints: Hints, on_progress: OnProgress) -> "Engine":
+        """For wordcue's own stages: the backend, loaded for such a job."""
+        from wordcue.pipeline.recognition import Engine
 
-        info = probe(source)
-        chosen = choose_tracks(source, info.tracks, track, on_progress)
-        numbers = ",".join(str(each.number) for each in chosen)
-        backend = self._load(hints, on_progress)
-        sizes = delegate(backend, hints)
-        pool = self._pools.setdefault(sizes.parallel_windows, ThreadPoolExecutor(sizes.parallel_windows, "wordcue"))
-        survey = Survey(backend, source, numbers, info.duration_ms, ignore_progress)
-        hints = replace(hints, main_language=survey.second_opinion(hints))
-        damage: list[Notice] = []
-        stitcher = Stitcher()
-        sample_count = done_ms = 0
-
-        def report(words: tuple[Word, ...] = ()) -> None:
-            on_progress(Progress("Transcribing", done_ms, info.duration_ms, words))
-
-        def counted_audio() -> Iterator[Audio]:
-            nonlocal sample_count
-            for chunk in even_out(read_audio(source, numbers, damage.append)):
-                sample_count += len(chunk)
-                report()
-                yield chunk
-
-        def hear_window(window: Window) -> Passage:
+        def report_here() -> None:
             self._job.on_progress = on_progress  # a backend may fetch another model midway
-            return hear(backend, window, hints)
 
-        has_script = hints.respell is not None  # it may be lyrics, and it weeds out stray words
-        windows = speech_windows(counted_audio(), sizes.max_window_ms, sizes.min_window_ms, all_sound=has_script)
-        work = Journal(journal, hear_window).hear if journal else hear_window
-        for window, passage in hear_in_order(windows, work, pool, 2 * sizes.parallel_windows, report):
-            done_ms = window.hand_over_ms
-            report(stitcher.add(window, passage))
-        heard = stitcher.transcript(sample_count // SAMPLES_PER_MS)
-        other_tracks = other_tracks_notices(chosen, info.tracks, bool(heard.words)) if track is None else ()
-        return replace(
-            heard,
-            language="en" if hints.translate else hints.language or heard.language,
-            duration_ms=max(heard.duration_ms or 0, info.picture_end_ms or 0),
-            picture=info.picture,
-            backend=heard.backend or (None if self._name == "auto" else self._name),
-            notices=(*damage, *other_tracks, *heard.notices),
-        )
-
-    def _load(self, hints: Hints, on_progress: OnProgress) -> Backend:
-        self._job.on_progress = on_progress
+        report_here()
         with self._lock:
             self._backend = self._backend or load_backend(self._name, self._setup)
         self._backend.check(hints)
-        return self._backend
+        main = delegate(self._backend, hints)
+        pool = self._pools.setdefault(main.parallel_windows, ThreadPoolExecutor(main.parallel_windows, "wordcue"))
+        return Engine(self._backend, main, pool, report_here)
+
+    def _hear_file(
+        self,
+        source: Source,
+        options: SpeechOptions,
+        hints: Hints,
+        script: "Script | None",
+        cache: bool,
+        on_progress: OnProgress,
+    ) -> Steps:
+        source.check_exists()
+        before = source.path.stat()
+        entries = transcripts.MediaCache(source) if cache else None
+        # Files count by their content, and a language by its code.
+        plain = replace(
+            options, language=None, glossary=(), script="" if script else None, audio_track=str(options.audio_track)
+        )
+        settings = (self._identity(), source.raw_pcm, plain, hints, script and script.lines)
+        entry = entries.path(settings) if entries else None
+        if entry and (transcript := transcripts.load(entry)):
+            on_progress(Progress("Transcribing", transcript.duration_ms or 0, transcript.duration_ms, transcript.words))
+            if transcript.words:
+                yield transcript.words
+            return transcript
+        from wordcue.media.recording import from_file  # a transcript from the cache needs no decoder
+
+        recording = from_file(source, options.audio_track, on_progress)
+        journal = entry and entry.with_suffix(".journal")
+        key = entries.key if entries else media_key(source)
+        transcript = yield from self._hear(recording, key, options, hints, script, journal, on_progress)
+        after = source.path.stat() if source.path.exists() else before
+        if (after.st_size, after.st_mtime_ns) != (before.st_size, before.st_mtime_ns):
+            cause = "is still being written, so its captions would stop short"
+            raise WordcueError(f"{source.path}: {cause}. Run this again when it is complete.")
+        if entry:
+            transcripts.store(entry, transcript, replacing=journal)
+        return transcript
+
+    def _hear(
+        self,
+        recording: "Recording",
+        key: str,
+        options: SpeechOptions,
+        hints: Hints,
+        script: "Script | None",
+        journal: Path | None,
+        on_progress: OnProgress,
+    ) -> Steps:
+        from wordcue.pipeline.recognition import recognise
+
+        if script:
+            from wordcue.timing.script import apply_script, respeller
+
+            hints = replace(hints, respell=respeller(script, hints.language))
+        heard = yield from recognise(self.engine(hints, on_progress), recording, options, hints, journal, on_progress)
+        if script:
+            heard = apply_script(heard, script, keep_lines=options.keep_script_lines)
+        backend = heard.backend or (None if self._name == "auto" else self._name)
+        return replace(heard, backend=backend, origin=Origin(key, recording.audio_tracks, options.task))
 
     def _identity(self) -> object:
         setup = self._setup
         options = sorted((name, model_identity(value)) for name, value in setup.options.items())
-        return self._name, setup.model and model_identity(setup.model), setup.device, options
+        model = setup.model and model_identity(setup.model)
+        return self._name, backend_version(self._name), model, setup.device, options
 
 
-def _read_script(path: str | Path | None, keep_lines: bool, translate: bool) -> "Script | None":
-    if path is None:
-        if keep_lines:
-            raise UsageError("--keep-script-lines needs a script. Give one with --script.")
+def _read_script(options: SpeechOptions) -> "Script | None":
+    if options.script is None:
         return None
-    if translate:
-        raise UsageError("A script is timed against what is said, so it can't be used with --translate.")
     from wordcue.formats.script_text import read_script
 
-    return read_script(Path(path))
+    return read_script(Path(options.script))

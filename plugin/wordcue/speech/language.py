@@ -8,9 +8,8 @@ import numpy as np
 from wordcue.backends.protocol import Backend, Hints
 from wordcue.core.progress import OnProgress, Progress
 from wordcue.inference.audio import SAMPLES_PER_MS, Audio
-from wordcue.media.audio import read_audio
 from wordcue.media.level import even_out
-from wordcue.media.source import Source
+from wordcue.media.recording import Recording
 from wordcue.speech.windows import speech_windows
 
 PLACES = (0.15, 0.4, 0.65, 0.9)  # clear of the titles
@@ -21,16 +20,9 @@ STAGE = "Detecting the language"
 class Survey:
     """Has the backend hear one window of samples, once, when the first thread asks."""
 
-    def __init__(
-        self,
-        backend: Backend,
-        source: Source,
-        track: int | str | None,
-        duration_ms: int | None,
-        on_progress: OnProgress,
-    ) -> None:
-        self._backend, self._source, self._track, self._on_progress = backend, source, track, on_progress
-        self._length_ms = min(duration_ms or LONGEST_SURVEY_MS, LONGEST_SURVEY_MS)
+    def __init__(self, backend: Backend, recording: Recording, on_progress: OnProgress) -> None:
+        self._backend, self._recording, self._on_progress = backend, recording, on_progress
+        self._length_ms = min(recording.info.duration_ms or LONGEST_SURVEY_MS, LONGEST_SURVEY_MS)
         self._found: list[str | None] = []
         self._lock = threading.Lock()
 
@@ -67,7 +59,7 @@ class Survey:
                 if read_ms >= place_ms:
                     yield chunk
 
-        chunks = read_audio(self._source, self._track)
+        chunks = self._recording.read(lambda _: None)
         for place_ms in places_ms:
             sample_ms = self._backend.max_window_ms // len(places_ms)
             if window := next(speech_windows(even_out(after(place_ms)), max(sample_ms, 5000), sample_ms // 2), None):

@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 
 from wordcue import UsageError
 from wordcue.pipeline.batch import plan
-from wordcue.pipeline.jobs import Delivery, Job
+from wordcue.pipeline.delivery import Delivery
+from wordcue.pipeline.jobs import Job
+from wordcue.pipeline.options import CaptionOptions, SpeechOptions
 
 
 @pytest.fixture(autouse=True)
@@ -23,7 +25,7 @@ def make(*names):
 
 
 def outputs(*inputs, language=None, **delivery):
-    tasks, failures = plan(Job(Delivery(**delivery), language=language), [Path(name) for name in inputs])
+    tasks, failures = plan(Job(Delivery(**delivery), SpeechOptions(language)), [Path(name) for name in inputs])
     assert failures == []
     return {str(task.media): " ".join(map(str, task.job.outputs(task.media))) for task in tasks}
 
@@ -99,7 +101,14 @@ def test_an_empty_or_unreadable_folder_is_a_failure(monkeypatch):
     ]
 
 
-@pytest.mark.parametrize("job", [Job(Delivery(output=Path("o.srt"))), Job(script=Path("s.txt")), Job(preset="nope")])
+@pytest.mark.parametrize(
+    "job",
+    [
+        Job(Delivery(output=Path("o.srt"))),
+        Job(speech=SpeechOptions(script="s.txt")),
+        Job(caption=CaptionOptions("nope")),
+    ],
+)
 def test_a_mistake_for_every_file_stops_the_plan(job):
     with pytest.raises(UsageError):
         plan(job, [Path("a.mp4"), Path("b.mp4")])

@@ -107,7 +107,7 @@ def test_a_full_disk_leaves_nothing_that_looks_finished(wordcue, monkeypatch):
 def test_short_files_are_heard_together_and_progress_ends_at_the_total(backend, tmp_path):
     for number in range(3):
         write_speech(tmp_path / f"{number}.wav", 2 + number / 4)
-    tasks, _ = plan(Job(backend="scripted"), [tmp_path])
+    tasks, _ = plan(Job.among({"backend": "scripted"}), [tmp_path])
     reports = []
     with ThreadPoolExecutor() as pool:
         with backend.holding() as begun:

@@ -1,19 +1,19 @@
 """Reviewing captions in a browser, with no server."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from wordcue.captions.presets import load_preset
 from wordcue.core.errors import UsageError
 from wordcue.core.files import check_writable, write_text
-from wordcue.core.model import Transcript
-from wordcue.core.progress import OnProgress
-from wordcue.formats.transcript_json import read_transcript
+from wordcue.core.progress import OnProgress, ignore_progress
 from wordcue.hosts.review.page import review_page
 from wordcue.media.source import Source
-from wordcue.pipeline.api import render
-from wordcue.pipeline.cache import MediaCache
-from wordcue.pipeline.jobs import Done
+from wordcue.pipeline.delivery import Done
+from wordcue.pipeline.jobs import Job
+from wordcue.pipeline.options import CaptionOptions, SpeechOptions
+from wordcue.pipeline.stored import cached_transcripts
 
 
 def review(
@@ -37,17 +37,13 @@ def review(
         raise UsageError("--language is for transcribing, so it can't go with --transcript.")
     load_preset(preset, overrides=overrides)
     check_writable(page, force=force)
-    words = read_transcript(transcript) if transcript else _transcript_of(media, language, on_progress)
-    captions = render(words, preset=preset, overrides=overrides, edits=edits, media=media, on_progress=on_progress)
+    job = Job(speech=SpeechOptions(language), caption=CaptionOptions(preset, overrides, edits))
+    source, report = Source(media), on_progress or ignore_progress
+    if transcript or cached_transcripts(source, job.speech):
+        captions = job.render(transcript or media, source, report)
+    else:  # it may have been captioned with --no-cache, so nothing is kept
+        captions = replace(job, cache=False).captions(source, job.transcriber(), report)
     arguments = [str(transcript), "--media", str(media)] if transcript else [str(media)]
     arguments += [] if preset == "default" else ["--preset", str(preset)]
     write_text(page, review_page(captions, media, page, arguments), force=force)
     return Done(media, (page,), captions, captions.transcript.notices)
-
-
-def _transcript_of(media: Path, language: str | None, on_progress: OnProgress | None) -> Transcript:
-    if language is None and (latest := MediaCache(Source(media)).latest()):
-        return latest
-    from wordcue.pipeline.transcriber import Transcriber
-
-    return Transcriber().transcribe(media, language=language, on_progress=on_progress)

@@ -6,12 +6,14 @@ import threading
 from collections.abc import AsyncIterator, Callable, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import asynccontextmanager
+from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar
 
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 
-from wordcue import Captions, Progress, Source, Transcriber, UsageError, WordcueError, render
+from wordcue import Captions, Progress, Source, Transcriber, UsageError, WordcueError
 from wordcue.core.notices import clock
 from wordcue.core.progress import OnProgress
 from wordcue.hosts.server.log import log_request
@@ -61,26 +63,10 @@ class Desk:
         raw_pcm: bool = False,
         terms: Sequence[str] = (),
     ) -> Captions:
-        source, settings = Source(upload.path, raw_pcm=raw_pcm, untrusted=True), self._settings
-
-        def work(on_progress: OnProgress) -> Captions:
-            transcript = self._transcriber.transcribe(
-                source,
-                language=None if not language or language.strip().lower() in ("", "auto") else language,
-                glossary=(*settings.glossary, *terms),
-                translate=translate,
-                cache=False,
-                on_progress=on_progress,
-            )
-            return render(
-                transcript,
-                preset=settings.preset,
-                overrides=settings.overrides,
-                media=source,
-                cache=False,
-                on_progress=on_progress,
-            )
-
+        source, usual = Source(upload.path, raw_pcm=raw_pcm, untrusted=True), self._settings.job
+        language = None if not language or language.strip().lower() in ("", "auto") else language
+        speech = replace(usual.speech, language=language, glossary=(*usual.speech.terms(), *terms), translate=translate)
+        work = partial(replace(usual, speech=speech, cache=False).captions, source, self._transcriber)
         captions = await self._while_client_waits(request, work)
         transcript = captions.transcript
         log_request(request, f"{len(captions.cues)} cues, {clock(transcript.duration_ms or 0)} long", logging.INFO)

@@ -1,8 +1,8 @@
 """What whoever starts the server decides. A request can change none of it."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
+
+from wordcue.pipeline.jobs import Job
 
 
 @dataclass(frozen=True, slots=True)
@@ -11,6 +11,4 @@ class Settings:
     open_to_network: bool = False  # other machines may call without a key
     max_upload_mb: int = 1000
     max_requests: int = 32  # uploading, waiting or being transcribed
-    preset: str | Path = "default"
-    overrides: Mapping[str, object] = field(default_factory=dict)
-    glossary: tuple[str, ...] = ()
+    job: Job = field(default_factory=Job)  # a request adds its language, task and terms

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from wordcue.captions.presets import find_preset, preset_names
 from wordcue.core.errors import MissingExtraError, UsageError, WordcueError
 from wordcue.core.progress import OnProgress, Progress, ignore_progress
 from wordcue.pipeline.batch.running import STAGE
@@ -84,7 +83,7 @@ class _Crew:
         list_nodes: Callable[[], list[dict[str, Any]]] = ray.nodes
         nodes = [node["Resources"] for node in list_nodes() if node["Alive"]]
         cpus = min(self._worker_cpus, int(max(node.get("CPU", 0) for node in nodes)) or self._worker_cpus)
-        gpus = int(self._job.device == "cuda")
+        gpus = int(self._job.model.device == "cuda")
         room = sum(min(node.get("CPU", 0) // cpus, node.get("GPU", 0) if gpus else float("inf")) for node in nodes)
         starting = sum(task is None for _, task in self._calls.values())
         # A cluster with no room yet is asked for one worker, which is what makes an autoscaler add a node.
@@ -155,14 +154,17 @@ def _portable(task: Task) -> Task:
     def absolute(name: str) -> str:
         return str(Path(name).absolute()) if Path(name).exists() else name
 
-    job, folder = task.job, task.job.delivery.folder
+    job, folder, model = task.job, task.job.delivery.folder, task.job.model
     job = replace(
         job,
         delivery=replace(job.delivery, folder=folder and folder.absolute()),
-        preset=find_preset(job.preset).absolute() if str(job.preset).lower() not in preset_names() else job.preset,
-        model=job.model and absolute(job.model),
-        options={name: absolute(value) for name, value in job.options.items()},
-        glossary=job.glossary and job.glossary.absolute(),
+        speech=job.speech.with_absolute_paths(),
+        caption=job.caption.with_absolute_paths(),
+        model=replace(
+            model,
+            model=model.model and absolute(str(model.model)),
+            options={name: absolute(value) for name, value in model.options.items()},
+        ),
     )
     return Task(job, task.media.absolute())
 

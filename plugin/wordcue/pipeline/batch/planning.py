@@ -19,7 +19,10 @@ LANGUAGE_TAG = re.compile(r"\.[a-z]{2,3}$")
 
 def plan(job: Job, inputs: Sequence[Path]) -> tuple[list[Task], list[Outcome]]:
     """The tasks, and the inputs that fail before any work is done."""
-    for option, given in (("-o names one output", job.delivery.output), ("--script is for one recording", job.script)):
+    for option, given in (
+        ("-o names one output", job.delivery.output),
+        ("--script is for one recording", job.speech.script),
+    ):
         if given:
             raise UsageError(f"{option}, so it can't be used with a folder or several files. Caption them one by one.")
     job.check()

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wordcue.core.errors import WordcueError
-from wordcue.core.progress import OnProgress
-from wordcue.pipeline.jobs import Done, Job
+from wordcue.core.progress import OnProgress, ignore_progress
+from wordcue.pipeline.delivery import Done
+from wordcue.pipeline.jobs import Job
 
 if TYPE_CHECKING:
     from wordcue.pipeline.transcriber import Transcriber
@@ -28,7 +29,7 @@ class Task:
     job: Job
     media: Path
 
-    def attempt(self, transcriber: "Transcriber", on_progress: OnProgress | None = None) -> Outcome:
+    def attempt(self, transcriber: "Transcriber", on_progress: OnProgress = ignore_progress) -> Outcome:
         """Raises only if the model can't be loaded, which would stop every other file too."""
         started_s = time.monotonic()
         try:
@@ -42,6 +43,6 @@ class Task:
         else:
             return Outcome(self.media, done if done.outputs else None, elapsed_s=time.monotonic() - started_s)
         if not message.startswith(f"{self.media}:"):
-            transcriber.load(on_progress, language=self.job.language, translate=self.job.translate)
+            transcriber.load(on_progress, language=self.job.speech.language, translate=self.job.speech.translate)
             message = f"{self.media}: {message}"
         return Outcome(self.media, error=message)

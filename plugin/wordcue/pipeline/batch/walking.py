@@ -4,9 +4,8 @@ import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-VIDEO_SUFFIXES = "3gp asf avi divx dv f4v flv m2t m2ts m4v mkv mov mp4 mpeg mpg mts mxf ogv rmvb ts vob webm wmv"
-AUDIO_SUFFIXES = "aac ac3 aif aiff amr ape au caf dts eac3 flac m4a m4b mka mp2 mp3 oga ogg opus w64 wav wma wv"
-MEDIA_SUFFIXES = frozenset(f".{suffix}" for suffix in f"{VIDEO_SUFFIXES} {AUDIO_SUFFIXES}".split())
+from wordcue.media.source import MEDIA_SUFFIXES
+
 OWN_VIDEO_MARKS = (".captioned", ".subtitled")
 # Thumbnails and deleted files, on Synology, QNAP and Windows drives.
 SYSTEM_FOLDERS = ("@eaDir", "#recycle", "@Recycle", "$RECYCLE.BIN", "System Volume Information", "lost+found")

@@ -1,0 +1,180 @@
+"""Which files are made from captions, where they go, and what they may replace."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from wordcue.core.errors import UsageError
+from wordcue.core.files import check_writable, make_folder, write_bytes
+from wordcue.core.progress import OnProgress
+from wordcue.formats import FORMATS, format_named, format_of
+from wordcue.formats.timecode import check_start_timecode
+from wordcue.media.source import Source
+from wordcue.pipeline.options import Options
+from wordcue.pipeline.result import Captions, check_not_media
+
+STDOUT = Path("-")
+UNKNOWN_LANGUAGE = "und"
+
+
+@dataclass(frozen=True, slots=True)
+class Done:
+    media: Path
+    outputs: tuple[Path, ...]
+    captions: Captions
+    notices: tuple[str, ...]
+    stdout: bytes | None = None  # for the caller to print, as the library never does
+
+
+@dataclass(frozen=True, slots=True)
+class Delivery(Options):
+    """Which files are made from captions."""
+
+    formats: tuple[str, ...] = ()  # SRT if nothing else is asked for
+    output: Path | None = None  # a caption file, STDOUT, or the video of `burn` or `embed`
+    folder: Path | None = None
+    language_suffix: bool = False
+    karaoke: bool | None = None
+    start_timecode: str | None = None
+    burn: bool = False
+    embed: bool = False
+    force: bool = False
+    keep_existing: bool = False  # without `force`: make only the outputs that are missing, instead of failing
+    stem: str | None = None  # in place of the input's, where two inputs share one
+    outdated: frozenset[Path] = frozenset()  # our own untouched outputs for a recording that has since grown
+
+    def __post_init__(self) -> None:
+        for name in self.formats:
+            format_named(name)
+        if self.output and self.folder:
+            raise UsageError("Use -o for one file or -d for a folder, not both.")
+        if self.output and (len(self.formats) > 1 or (self.burn and self.embed)) and not self._names_video:
+            raise UsageError("-o names one file, but several were asked for. Use -d to choose their folder.")
+        if self.output and self.formats and self.output.suffix.lower() in {each.suffix for each in FORMATS.values()}:
+            suffix = format_named(self.formats[0]).suffix
+            if not suffix.endswith(self.output.suffix.lower()):
+                raise UsageError(
+                    f"{self.output}: is not a name for -f {self.formats[0]}. End it in {suffix}, or leave out -f."
+                )
+
+    def paths(self, named_after: Path, media: Path | None, language: str | None) -> dict[str, Path]:
+        """Each output by its format, or by "burn" or "embed"."""
+        folder = self.folder or named_after.parent
+        stem = self.stem or named_after.stem
+        if self.language_suffix and not stem.endswith(tag := f".{language or UNKNOWN_LANGUAGE}"):
+            stem += tag
+        formats = [name.lower() for name in self.formats] or ([] if self.burn or self.embed else ["srt"])
+        paths = {name: folder / (stem + FORMATS[name].suffix) for name in formats}
+        if self.burn or self.embed:
+            paths |= self._video_paths(folder, media)
+        if self.output and self._names_video:
+            paths["burn" if self.burn else "embed"] = self.output
+        elif self.output:
+            name = formats[0] if self.formats else "srt" if self.output == STDOUT else format_of(self.output)
+            paths = {name: self.output} | {kind: paths[kind] for kind in ("burn", "embed") if kind in paths}
+        return paths
+
+    def is_kept(self, path: Path) -> bool:
+        return self.keep_existing and not self._may_replace(path) and path != STDOUT and os.path.isfile(path)  # noqa: PTH113
+
+    def check(self, named_after: Path, media: Path | None, language: str | None, inputs: Iterable[Path] = ()) -> None:
+        """Fail now for anything that would stop `deliver`. `inputs` are the job's other files."""
+        paths = self.paths(named_after, media, language)
+        if self.folder:
+            make_folder(self.folder, "Choose another folder.")
+        inputs = [named_after, *inputs]
+        for kind, path in paths.items():
+            if path != STDOUT and not self.is_kept(path):
+                self._check_spares_inputs(kind, path, media, inputs)
+                if kind in FORMATS:
+                    check_not_media(path)
+                check_writable(path, force=self._may_replace(path))
+        if self.karaoke and not any(kind not in FORMATS or FORMATS[kind].karaoke for kind in paths):
+            able = ", ".join(name for name, format in FORMATS.items() if format.karaoke)
+            raise UsageError(f"--karaoke needs --burn or a format that can highlight words: {able}.")
+        if media:
+            self._check_media(media, paths)
+
+    def deliver(
+        self,
+        captions: Captions,
+        named_after: Path,
+        media: Path | None,
+        on_progress: OnProgress | None,
+        audio_track: int | str | None = None,
+    ) -> Done:
+        wanted = self.paths(named_after, media, captions.transcript.language)
+        paths = {kind: path for kind, path in wanted.items() if not self.is_kept(path)}
+        # Every text is made before any is written, so that one that can't be leaves nothing behind.
+        document = captions.document(self.karaoke, self.start_timecode)
+        texts = {path: FORMATS[kind].write(document) for kind, path in paths.items() if kind in FORMATS}
+        stdout = texts.pop(STDOUT, None)
+        notices: tuple[str, ...] = captions.transcript.notices
+        notices += tuple(loss for kind in paths if kind in FORMATS for loss in FORMATS[kind].losses(document))
+        notices += tuple(
+            f"{path} was there already, and is kept." for kind, path in wanted.items() if kind not in paths
+        )
+        if media and "embed" in paths:
+            notices += captions.embed(
+                media, paths["embed"], force=self._may_replace(paths["embed"]), karaoke=self.karaoke
+            )
+        if media and "burn" in paths:
+            notices += captions.burn(
+                media,
+                paths["burn"],
+                force=self._may_replace(paths["burn"]),
+                karaoke=self.karaoke,
+                audio_track=audio_track,
+                on_progress=on_progress,
+            )
+        # After the videos, so that a burn that is stopped leaves nothing in the way of the same command.
+        for path, text in texts.items():
+            write_bytes(path, text, force=self._may_replace(path))
+        return Done(named_after, tuple(paths.values()), captions, notices, stdout)
+
+    def _may_replace(self, path: Path) -> bool:
+        return self.force or path in self.outdated
+
+    def _check_spares_inputs(self, kind: str, path: Path, media: Path | None, inputs: Iterable[Path]) -> None:
+        if media and _is_same_file(path, media):
+            raise UsageError(f"{path}: is the media itself, which is never replaced. Choose another name.")
+        for given in inputs:
+            is_named = path == self.output and kind in FORMATS and FORMATS[kind].suffix.endswith(given.suffix.lower())
+            if _is_same_file(path, given) and not (is_named and given.suffix):
+                way_out = "Choose another place with -o or -d, or name it with -o in its own format to replace it."
+                raise UsageError(f"{path}: is one of this job's inputs. {way_out}")
+
+    @property
+    def _names_video(self) -> bool:
+        if self.output in (None, STDOUT) or self.burn == self.embed:
+            return False
+        return not any(str(self.output).lower().endswith(format.suffix) for format in FORMATS.values())
+
+    def _video_paths(self, folder: Path, media: Path | None) -> dict[str, Path]:
+        from wordcue.video.burn import burned_path
+        from wordcue.video.embed import embedded_path
+
+        if media is None:
+            raise UsageError("--burn and --embed need the video. Give it with --media.")
+        wanted = (("burn", self.burn, burned_path), ("embed", self.embed, embedded_path))
+        named = media.with_name(self.stem + media.suffix) if self.stem else media
+        return {kind: folder / name(named).name for kind, asked, name in wanted if asked}
+
+    def _check_media(self, media: Path, paths: Mapping[str, Path]) -> None:
+        if self.burn:
+            from wordcue.video.burn import check_can_burn
+
+            check_can_burn(media, paths["burn"])
+        if self.embed:
+            from wordcue.video.embed import check_can_embed
+
+            check_can_embed(media, paths["embed"])
+        if self.start_timecode:
+            from wordcue.media.probe import probe
+
+            check_start_timecode(self.start_timecode, probe(Source(media)).picture)
+
+
+def _is_same_file(one: Path, other: Path) -> bool:
+    return os.path.exists(one) and os.path.exists(other) and one.samefile(other)  # noqa: PTH110 (Path.exists can raise)

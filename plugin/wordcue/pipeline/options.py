@@ -1,0 +1,103 @@
+"""Every option of the pipeline, stated once. The command, the Python calls and the hosts all fill these in."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from wordcue.core.errors import UsageError
+from wordcue.core.model import Task
+
+if TYPE_CHECKING:
+    from wordcue.captions.presets import Preset
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    @classmethod
+    def among(cls, named: Mapping[str, Any]) -> Self:
+        """From a call's or a command's arguments, which have the fields' names."""
+        return cls(**{each.name: named[each.name] for each in fields(cls) if each.name in named})
+
+    def files(self) -> dict[str, Path]:
+        """The user's files that these options name, by option. No output may replace one."""
+        from wordcue.captions.presets import preset_names
+
+        values = {each.name: getattr(self, each.name) for each in fields(self) if each.metadata == IS_FILE}
+        if str(values.get("preset")).lower() in preset_names():
+            del values["preset"]
+        return {name: Path(value) for name, value in values.items() if isinstance(value, str | Path)}
+
+    def with_absolute_paths(self) -> Self:
+        paths: dict[str, Any] = {name: path.absolute() for name, path in self.files().items()}
+        return replace(self, **paths)
+
+
+IS_FILE = {"file": True}
+
+
+@dataclass(frozen=True, slots=True)
+class ModelOptions(Options):
+    """Which model is loaded."""
+
+    backend: str = "auto"
+    model: str | Path | None = None
+    device: str = "auto"
+    options: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class SpeechOptions(Options):
+    """What is heard, and how. A change to any of these makes another transcript."""
+
+    language: str | None = None
+    audio_track: int | str | None = None
+    glossary: str | Path | Sequence[str] | None = field(default=(), metadata=IS_FILE)
+    script: str | Path | None = field(default=None, metadata=IS_FILE)
+    keep_script_lines: bool = False
+    translate: bool = False
+
+    def __post_init__(self) -> None:
+        if self.keep_script_lines and self.script is None:
+            raise UsageError("--keep-script-lines needs a script. Give one with --script.")
+        if self.script is not None and self.translate:
+            raise UsageError("A script is timed against what is said, so it can't be used with --translate.")
+
+    @property
+    def task(self) -> Task:
+        return "translate" if self.translate else "transcribe" if self.script is None else "script"
+
+    @property
+    def spoken_language(self) -> str | None:
+        if not self.language:
+            return None
+        from wordcue.text.languages import parse_language
+
+        return parse_language(self.language)
+
+    @property
+    def written_language(self) -> str | None:
+        """None until the speech has been heard."""
+        spoken = self.spoken_language
+        return "en" if self.translate else spoken
+
+    def terms(self) -> tuple[str, ...]:
+        if not isinstance(self.glossary, str | Path):
+            return tuple(self.glossary or ())
+        from wordcue.backends.glossary import read_glossary
+
+        return read_glossary(Path(self.glossary))
+
+
+@dataclass(frozen=True, slots=True)
+class CaptionOptions(Options):
+    """How a transcript becomes cues. None of these needs a model."""
+
+    preset: str | Path = field(default="default", metadata=IS_FILE)
+    overrides: Mapping[str, object] = field(default_factory=dict)
+    edits: str | Path | None = field(default=None, metadata=IS_FILE)
+
+    def load_preset(self, language: str | None = None) -> "Preset":
+        from wordcue.captions.presets import load_preset
+
+        return load_preset(self.preset, language=language, overrides=self.overrides)

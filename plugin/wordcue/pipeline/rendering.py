@@ -1,0 +1,59 @@
+"""The second half of the pipeline: from a transcript to captions, with no model."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from wordcue.captions.segmenter import segment
+from wordcue.core.model import Transcript
+from wordcue.core.notices import Notice
+from wordcue.core.progress import OnProgress, ignore_progress
+from wordcue.media.source import Source
+from wordcue.pipeline.cache import MediaCache
+from wordcue.pipeline.options import CaptionOptions
+from wordcue.pipeline.result import Captions
+
+NO_SHOTS = "The transcript has no shot changes, so cues aren't timed to them. Give the video with --media."
+
+
+def make_captions(
+    transcript: Transcript,
+    options: CaptionOptions,
+    media: Source | None = None,
+    *,
+    cache: bool = True,
+    on_progress: OnProgress = ignore_progress,
+) -> Captions:
+    """`media` supplies the picture's size, frame rate and cuts where the transcript lacks them."""
+    preset = options.load_preset(transcript.language)
+    wants_shots = preset.rules.shot_changes and options.edits is None
+    if media is not None:
+        transcript = _with_picture(transcript, media, wants_shots)
+        if wants_shots and transcript.picture and transcript.shots_ms is None:
+            transcript = replace(transcript, shots_ms=_shots_ms(media, cache, on_progress))
+    if options.edits is not None:
+        from wordcue.formats.reading import read_cues
+        from wordcue.timing.edits import apply_edits
+
+        return Captions(*apply_edits(transcript, read_cues(Path(options.edits)), str(options.edits)), preset)
+    if wants_shots and transcript.picture and transcript.shots_ms is None:
+        transcript = replace(transcript, notices=(*transcript.notices, Notice(NO_SHOTS, "shots")))
+    return Captions(transcript, segment(transcript, preset.rules), preset)
+
+
+def _with_picture(transcript: Transcript, source: Source, wants_shots: bool) -> Transcript:
+    # Our own transcripts know their length, and whether there is a picture.
+    if transcript.picture or (transcript.backend and transcript.duration_ms and not wants_shots):
+        return transcript
+    from wordcue.media.probe import probe
+
+    info = probe(source)
+    return replace(transcript, picture=info.picture, duration_ms=transcript.duration_ms or info.duration_ms)
+
+
+def _shots_ms(source: Source, cache: bool, on_progress: OnProgress) -> tuple[int, ...]:
+    def find() -> tuple[int, ...]:
+        from wordcue.media.shots import find_shots
+
+        return find_shots(source, on_progress)
+
+    return tuple(MediaCache(source).fact("shots", find) if cache else find())
