@@ -6,7 +6,7 @@ from typing import Protocol, runtime_checkable
 
 from wordcue.core.model import Word
 from wordcue.core.progress import Progress
-from wordcue.inference.audio import Audio
+from wordcue.inference.audio import Audio, Floats
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +34,14 @@ class Hints:
 
 
 @dataclass(frozen=True, slots=True)
+class Layers:
+    """What an encoder made of a whole window, for the heads that read more from it than the words."""
+
+    fingerprint: str  # of the encoder's weights
+    by_number: Mapping[int, Floats]  # each is frames by channels
+
+
+@dataclass(frozen=True, slots=True)
 class Heard:
     """The words of one window: in order, never overlapping or empty, timed from its first sample."""
 
@@ -41,6 +49,7 @@ class Heard:
     language: str | None = None  # if the backend can tell; a word in another has its own `language`
     backends: tuple[str, ...] = ()  # those that wrote the words, if this one hands windows on to others
     notices: tuple[str, ...] = ()  # for the user, who is told each once
+    layers: Layers | None = field(default=None, repr=False, compare=False)
 
 
 class Backend(Protocol):

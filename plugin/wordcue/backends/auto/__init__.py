@@ -63,7 +63,7 @@ class AutoBackend:
         # Another language beside its own throws Parakeet off, so it hears the rest anew.
         rest = rest_of(stretches, whole.end_ms)
         parts += [self._hear("parakeet", audio, [each], replace(hints, language=verdict.language)) for each in rest]
-        return join(parts, whole.end_ms)
+        return replace(join(parts, whole.end_ms), layers=draft.layers)
 
     def _hear_foreign(self, audio: Audio, stretches: Sequence[Stretch], around: str | None, hints: Hints) -> Heard:
         """The large Whisper has the last word on the language. `around` is that of the rest of the window."""

@@ -1,6 +1,6 @@
 """NVIDIA's Parakeet TDT: the fast path, for 25 European languages."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -10,10 +10,10 @@ from wordcue.backends.parakeet.decoding import Decoder, decode, spell
 from wordcue.backends.parakeet.edges import is_cut_off, with_margins, without_margins
 from wordcue.backends.parakeet.network import Encoded, OnnxNetwork
 from wordcue.backends.parakeet.text_language import LANGUAGES, read_language
-from wordcue.backends.protocol import Heard, Hints, Setup
+from wordcue.backends.protocol import Heard, Hints, Layers, Setup
 from wordcue.core.errors import UsageError
 from wordcue.core.model import Word
-from wordcue.inference.audio import SAMPLES_PER_MS, Audio, Floats
+from wordcue.inference.audio import SAMPLES_PER_MS, Audio
 from wordcue.inference.devices import load_on
 from wordcue.text.languages import language_name
 from wordcue.timing.boundaries import load_refiner
@@ -34,7 +34,7 @@ class Draft:
 
     words: Sequence[Word]
     audio: Audio
-    layers: Mapping[int, Floats] | None  # of the encoder; None if there was nothing to hear
+    layers: Layers | None  # None if there was nothing to hear
 
 
 class ParakeetBackend:
@@ -73,18 +73,20 @@ class ParakeetBackend:
         words = self._decode(encoded, hints.language, hints.glossary)
         if not hints.language and (language := slipped_from(words)):
             words = self._decode(encoded, language, hints.glossary)
+        fingerprint = self._network.config.fingerprint
         if not has_margins:
-            return Draft(words, audio, encoded.layers)
+            return Draft(words, audio, Layers(fingerprint, encoded.layers))
         inside = slice(MARGIN_MS // FRAME_MS, -MARGIN_MS // FRAME_MS)
         layers = {number: layer[inside] for number, layer in encoded.layers.items()}
-        return Draft(without_margins(words, len(audio) // SAMPLES_PER_MS), audio, layers)
+        return Draft(without_margins(words, len(audio) // SAMPLES_PER_MS), audio, Layers(fingerprint, layers))
 
     def finish(self, draft: Draft, hints: Hints) -> Heard:
         if draft.layers is None:
             return Heard((), notices=self._notices)
         words = hints.respell(draft.words) if hints.respell else draft.words
-        timed = self._refiner.refine(draft.audio, words, draft.layers)
-        return Heard(timed, hints.language or read_language(draft.words).language, notices=self._notices)
+        timed = self._refiner.refine(draft.audio, words, draft.layers.by_number)
+        language = hints.language or read_language(draft.words).language
+        return Heard(timed, language, notices=self._notices, layers=draft.layers)
 
     def _decode(self, encoded: Encoded, language: str | None, glossary: Sequence[str]) -> list[Word]:
         decoder: Decoder = InAlphabet(self._network, language) if language in LANGUAGES else self._network
