@@ -111,7 +111,7 @@ def runs(heard):
 @pytest.mark.parametrize("sound", [ENGLISH, GERMAN])
 def test_confident_text_in_a_native_language_needs_no_other_model(stage, sound):
     heard = stage.hear((sound, 20))
-    assert (heard.language, heard.backend) == (sound.language, "parakeet")
+    assert (heard.language, heard.backends) == (sound.language, ("parakeet",))
     assert not stage.heard_ms["screener"] + stage.heard_ms["whisper"]
 
 
@@ -120,14 +120,14 @@ def test_confident_text_in_a_native_language_needs_no_other_model(stage, sound):
     [({"language": "de"}, "parakeet"), ({"language": "ja"}, "whisper"), ({"translate": True}, "whisper")],
 )
 def test_a_given_language_or_task_skips_detection(stage, hints, backend):
-    assert stage.hear((JAPANESE, 8), **hints).backend == backend
+    assert stage.hear((JAPANESE, 8), **hints).backends == (backend,)
     assert not stage.heard_ms["screener"] + stage.heard_ms["fetches"]
 
 
 @pytest.mark.parametrize("sound", [JAPANESE, UNWRITTEN_JAPANESE])
 def test_a_foreign_window_goes_to_whisper_whole(stage, sound):
     heard = stage.hear((sound, 12))
-    assert (runs(heard), heard.language, heard.backend) == ([("JA", 0)], "ja", "whisper")
+    assert (runs(heard), heard.language, heard.backends) == ([("JA", 0)], "ja", ("whisper",))
     assert stage.heard_ms["whisper"] == [12_000]
 
 
@@ -140,7 +140,7 @@ def test_gibberish_made_of_common_words_is_not_believed(stage):
 def test_a_foreign_passage_alone_goes_to_whisper(stage, around, passage):
     heard = stage.hear((around, 8), (passage, 6), (around, 8))
     assert [(text == "JA", start_s) for text, start_s in runs(heard)] == [(False, 0), (True, 8), (False, 14)]
-    assert (heard.language, heard.backend) == ("en", "parakeet and whisper")
+    assert (heard.language, heard.backends) == ("en", ("parakeet", "whisper"))
 
 
 def test_a_short_passage_is_found_inside_a_long_doubtful_stretch(stage):
@@ -164,7 +164,7 @@ def test_a_near_relation_of_a_native_language_goes_to_whisper(stage):
 
 def test_whisper_hands_back_what_turns_out_to_be_native(stage):
     heard = stage.hear((replace(JAPANESE, language="pt"), 8))
-    assert (runs(heard), heard.backend) == ([("pt", 0)], "parakeet")
+    assert (runs(heard), heard.backends) == ([("pt", 0)], ("parakeet",))
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,7 @@ def test_a_stray_or_weak_cyrillic_word_is_a_slip_and_a_confident_sentence_is_not
 @pytest.mark.parametrize(("language", "allowed"), [("en", [1, 0, 0, 1]), ("ru", [1, 1, 0, 1])])
 def test_a_language_bars_other_alphabets_but_latin(language, allowed):
     shape = SimpleNamespace(pieces=["▁ok", "▁да", "ναι"])
-    decoder = SimpleNamespace(shape=shape, predict=None, join=lambda *_: np.zeros(4, np.float32))
+    decoder = SimpleNamespace(config=shape, predict=None, join=lambda *_: np.zeros(4, np.float32))
     assert np.isfinite(InAlphabet(decoder, language).join(None, None)).tolist() == allowed
 
 
