@@ -30,9 +30,12 @@ def list_models() -> None:
 @click.argument("model", required=False)
 @click.option("--backend", default="auto", metavar="NAME", help="Fetch this backend's default model.")
 def fetch(model: str | None, backend: str) -> None:
-    """Download and prepare MODEL now, or else what English needs."""
+    """Check the stored models, and download and prepare MODEL now, or else what English needs."""
+    from wordcue.inference.store import discard_damaged
     from wordcue.pipeline.transcriber import Transcriber
 
+    for damaged in discard_damaged():
+        display.say(f"{damaged}: its prepared copy was damaged, and has been removed.")
     with display.progress_bar() as on_progress:
         Transcriber(backend, model, "cpu").load(on_progress)
     display.say("Ready for use offline.")

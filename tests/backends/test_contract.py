@@ -122,7 +122,7 @@ def test_an_unknown_option_or_an_empty_model_folder_is_one_line(choice, tmp_path
     with pytest.raises(UsageError, match=r"^[^\n]+\.$"):
         load_backend(name, Setup(model, "cpu", {"colour": "red"}))
     with pytest.raises(WordcueError, match=r"^[^\n]+\.$"):
-        load_backend(name, Setup(str(tmp_path), "cpu"))
+        load_backend(name, Setup(str(tmp_path), "cpu")).check(Hints())
 
 
 def test_a_whole_job_finds_it_by_name_in_any_case(choice, sample):

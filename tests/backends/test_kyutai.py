@@ -71,13 +71,13 @@ def test_a_missing_or_wrong_file_is_named_in_one_line(folder, tmp_path, part, co
     if content:
         path.write_bytes(content)
     with pytest.raises(WordcueError, match=rf"^{path}: [^\n]+$"):
-        load_backend("kyutai", Setup(str(folder), options={part: str(path)}))
+        load_backend("kyutai", Setup(str(folder), options={part: str(path)})).check(Hints())
 
 
 def test_the_codec_in_place_of_the_weights_is_refused(folder, tmp_path):
     path = shutil.copy(folder / FILES["codec"], tmp_path)
     with pytest.raises(WordcueError, match="belong together"):
-        load_backend("kyutai", Setup(str(folder), options={"weights": path}))
+        load_backend("kyutai", Setup(str(folder), options={"weights": path})).check(Hints())
 
 
 @pytest.mark.parametrize("hints", [Hints(translate=True), Hints(glossary=("Kyutai",)), Hints(language="de")])
@@ -100,7 +100,7 @@ def test_a_gpu_that_cannot_be_used_is_a_notice_under_auto_and_an_error_by_name(f
     (notice,) = load_backend("kyutai", Setup(str(folder))).recognise(speech[:8000], Hints()).notices
     assert notice.endswith("The CPU was used instead.")
     with pytest.raises(WordcueError, match=r"^The GPU .* Use --device cpu\.$"):
-        load_backend("kyutai", Setup(str(folder), "cuda:99"))
+        load_backend("kyutai", Setup(str(folder), "cuda:99")).check(Hints())
 
 
 @pytest.mark.parametrize("model", LANGUAGES)

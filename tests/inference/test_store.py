@@ -1,4 +1,6 @@
 import json
+import os
+import shutil
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -11,7 +13,7 @@ from safetensors.numpy import save_file
 from wordcue import WordcueError
 from wordcue.core.progress import ignore_progress
 from wordcue.inference import download
-from wordcue.inference.store import Recipe, prepared, stored_models
+from wordcue.inference.store import RECORD_FILE, Recipe, discard_damaged, prepared, stored_models
 from wordcue_cli.main import main
 
 
@@ -64,7 +66,7 @@ def test_a_changed_folder_is_prepared_again_and_replaces_the_old(model):
 
 
 def test_a_repository_is_fetched_once(model, monkeypatch):
-    monkeypatch.setattr(download, "download", lambda *_: model)
+    monkeypatch.setattr(download, "download", lambda *_, **__: model)
     folder = prepare("someone/toy")
     monkeypatch.setattr(download, "download", None)
     monkeypatch.setattr(socket, "socket", None)
@@ -94,3 +96,40 @@ def test_models_lists_and_removes(model):
     assert CliRunner().invoke(main, ["models", "remove", str(model)]).exit_code == 0
     assert not stored_models() and (model / "model.safetensors").exists()
     assert CliRunner().invoke(main, ["models", "remove", str(model)]).exit_code == 1
+
+
+@pytest.mark.parametrize(
+    ("file", "content"),
+    [("weight", bytes(12)), ("weight", b"half"), ("weight", None), (RECORD_FILE, b""), (RECORD_FILE, b"[5]")],
+    ids=["zeroed", "cut short", "missing", "empty record", "wrong record"],
+)
+@pytest.mark.parametrize("remedy", ["use", "remove"])
+def test_a_damaged_copy_is_listed_as_such_and_is_prepared_again_or_removed(model, file, content, remedy):
+    path = prepare(model) / file
+    path.unlink()
+    if content is not None:
+        path.write_bytes(content)
+        os.utime(path, (1, 1))
+    assert "\tdamaged\t" in CliRunner().invoke(main, ["models"]).stdout
+    if remedy == "use":
+        assert np.fromfile(prepare(model) / "weight", np.float32).tolist() == [1, 1, 1]
+    else:
+        assert CliRunner().invoke(main, ["models", "remove", str(model)]).exit_code == 0
+        assert not stored_models()
+
+
+def test_fetching_finds_damage_that_left_the_size_and_time_alone(model):
+    status = (path := prepare(model) / "weight").stat()
+    assert discard_damaged() == []
+    path.write_bytes(bytes(status.st_size))
+    os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+    assert f"{model}: its prepared copy was damaged" in CliRunner().invoke(main, ["models", "fetch", str(model)]).stderr
+    assert not path.exists()
+
+
+def test_a_store_that_was_copied_or_made_by_the_first_release_is_kept(model, tmp_path, monkeypatch):
+    (prepare(model) / RECORD_FILE).write_text(json.dumps({"model": str(model), "backend": "toy"}))
+    prepare(model, build=None)
+    shutil.copytree(tmp_path / "store", tmp_path / "copy", copy_function=shutil.copy)
+    monkeypatch.setenv("WORDCUE_MODELS", str(tmp_path / "copy"))
+    assert prepare(model, build=None).parent.name == "copy"

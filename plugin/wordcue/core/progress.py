@@ -14,6 +14,7 @@ class Progress:
     done: int
     total: int | None
     words: tuple[Word, ...] = ()  # those found since the last report
+    is_download: bool = False  # of a model, which the user must hear of even where no progress is shown
 
 
 OnProgress = Callable[[Progress], None]

@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,19 +14,22 @@ from typing import TYPE_CHECKING
 import platformdirs
 
 from wordcue.core.errors import WordcueError
-from wordcue.core.progress import Progress
+from wordcue.core.files import write_text
+from wordcue.core.progress import OnProgress
+from wordcue.inference.checksums import Stamp, stamp_of, verified
 
 if TYPE_CHECKING:
     from wordcue.inference.checkpoint import Checkpoint
 
 RECORD_FILE = "prepared.json"
+DAMAGED = "damaged"
 
 
 @dataclass(frozen=True, slots=True)
 class Recipe:
     """How one architecture is prepared."""
 
-    backend: str
+    backend: str  # or what else the model is prepared for
     model_type: str  # as in the checkpoint's config.json
     version: int  # raise it whenever `build` writes something different
     build: Callable[["Checkpoint", Path], None]  # fills the folder with all that later runs need
@@ -33,13 +37,13 @@ class Recipe:
 
 @dataclass(frozen=True, slots=True)
 class Stored:
-    model: str
+    model: str  # or the folder's name, if its record is damaged
     backend: str
     folder: Path
 
     @property
     def size_bytes(self) -> int:
-        return sum(file.stat().st_size for file in self.folder.iterdir())
+        return sum(file.stat().st_size for file in self.folder.iterdir() if file.is_file())
 
 
 def store_folder() -> Path:
@@ -47,17 +51,60 @@ def store_folder() -> Path:
 
 
 def stored_models() -> list[Stored]:
-    records = {path.parent: json.loads(path.read_bytes()) for path in store_folder().glob(f"[!.]*/{RECORD_FILE}")}
-    return [Stored(record["model"], record["backend"], folder) for folder, record in sorted(records.items())]
+    """A damaged one has `DAMAGED` for its backend."""
+    return [_stored(folder) for folder in sorted(store_folder().glob("[!.]*")) if (folder / RECORD_FILE).exists()]
+
+
+def _stored(folder: Path) -> Stored:
+    try:
+        record = json.loads((folder / RECORD_FILE).read_bytes())
+        return Stored(str(record["model"]), str(record["backend"]) if _is_intact(folder) else DAMAGED, folder)
+    except (OSError, ValueError, LookupError, TypeError):
+        return Stored(folder.name, DAMAGED, folder)
+
+
+def _is_intact(folder: Path, *, thorough: bool = False) -> bool:
+    path = folder / RECORD_FILE
+    try:
+        record = json.loads(path.read_bytes())
+        if "files" in record:
+            files = verified(folder, record["files"], thorough=thorough)
+        else:  # an earlier release kept no checksums, but wrote its record last
+            is_untouched = all(each.stat().st_mtime_ns <= path.stat().st_mtime_ns for each in folder.iterdir())
+            files = _stamps(folder) if is_untouched else None
+        if files and files != record.get("files"):
+            with suppress(WordcueError, OSError):  # a read-only store is only slower
+                write_text(path, json.dumps(record | {"files": files}), force=True)
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        return False
+    return bool(files)
+
+
+def _stamps(folder: Path) -> dict[str, Stamp]:
+    return {path.name: stamp_of(path) for path in sorted(folder.glob("[!.]*")) if path.name != RECORD_FILE}
+
+
+def discard_damaged() -> list[str]:
+    """Reads every prepared model in full, and removes those that have changed. Returns their names."""
+    damaged = [stored for stored in stored_models() if not _is_intact(stored.folder, thorough=True)]
+    _remove(damaged)
+    return [stored.model for stored in damaged]
 
 
 def remove_prepared(model: str) -> int:
     """Returns the bytes freed."""
-    matches = [stored for stored in stored_models() if stored.model in (model, full_name(model))]
-    freed_bytes = sum(stored.size_bytes for stored in matches)
-    for stored in matches:
-        (stored.folder / RECORD_FILE).unlink()  # first, so that half a folder is never taken for a model
-        shutil.rmtree(stored.folder)
+    names, prefix = (model, full_name(model)), _folder_prefix(model)
+    return _remove([each for each in stored_models() if each.model in names or each.folder.name.startswith(prefix)])
+
+
+def _remove(models: list[Stored]) -> int:
+    freed_bytes = sum(stored.size_bytes for stored in models)
+    for stored in models:
+        try:
+            (stored.folder / RECORD_FILE).unlink()  # first, so that half a folder is never taken for a model
+            shutil.rmtree(stored.folder)
+        except OSError as error:
+            raise WordcueError(f"{stored.folder}: can't be removed ({error.strerror}). Delete it by hand.") from error
     return freed_bytes
 
 
@@ -86,21 +133,25 @@ def model_identity(model: str) -> str:
     return hashlib.sha256(repr((full_name(model), stamps)).encode()).hexdigest()[:10]
 
 
-def prepared(model: str, recipe: Recipe, on_progress: Callable[[Progress], None]) -> Path:
-    """The folder that `recipe` made from `model`. Once it is there, this touches no network."""
+def _folder_prefix(model: str) -> str:
     name = re.sub(r"[^\w.-]+", "-", Path(full_name(model)).name).lstrip(".")[:60]
-    folder = store_folder() / f"{name}-{model_identity(model)}-{recipe.backend}{recipe.version}"
-    if (folder / RECORD_FILE).exists():
+    return f"{name}-{model_identity(model)}-"
+
+
+def prepared(model: str, recipe: Recipe, on_progress: OnProgress) -> Path:
+    """The folder that `recipe` made from `model`. While that is intact, this touches no network."""
+    folder = store_folder() / f"{_folder_prefix(model)}{recipe.backend}{recipe.version}"
+    if _is_intact(folder):
         return folder
     from filelock import FileLock
 
     from wordcue.inference.download import download
 
-    source = download(model, on_progress)
+    source = download(model, on_progress, verify=True)
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(folder.with_name(f".{folder.name}.lock")):
-            if not (folder / RECORD_FILE).exists():
+            if not _is_intact(folder):
                 _prepare(model, source, recipe, folder, on_progress)
     except OSError as error:
         way_out = "Free some space, or set WORDCUE_MODELS to another folder."
@@ -108,7 +159,7 @@ def prepared(model: str, recipe: Recipe, on_progress: Callable[[Progress], None]
     return folder
 
 
-def _prepare(model: str, source: Path, recipe: Recipe, folder: Path, on_progress: Callable[[Progress], None]) -> None:
+def _prepare(model: str, source: Path, recipe: Recipe, folder: Path, on_progress: OnProgress) -> None:
     from safetensors import SafetensorError
 
     from wordcue.inference.checkpoint import Checkpoint
@@ -122,7 +173,8 @@ def _prepare(model: str, source: Path, recipe: Recipe, folder: Path, on_progress
         if (found := checkpoint.config.get("model_type")) != recipe.model_type:
             raise WordcueError(f"{model}: is a '{found}' model. Choose its --backend. Or: {way_out}")
         recipe.build(checkpoint, draft)
-        (draft / RECORD_FILE).write_text(json.dumps({"model": full_name(model), "backend": recipe.backend}))
+        record = {"model": full_name(model), "backend": recipe.backend, "files": _stamps(draft)}
+        (draft / RECORD_FILE).write_text(json.dumps(record))
         for path in draft.iterdir():
             with path.open("r+b") as file:
                 os.fsync(file.fileno())

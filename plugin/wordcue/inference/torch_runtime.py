@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from safetensors import SafetensorError
 from transformers.utils import logging
 
 from wordcue.core.errors import WordcueError
@@ -82,7 +83,11 @@ def open_checkpoint(model: str, model_type: str, on_progress: OnProgress) -> Che
     folder = download(model, on_progress)
     if not (folder / "config.json").exists():
         raise WordcueError(f"{model}: lacks config.json. Give --model a checkpoint in transformers' format.")
-    checkpoint = Checkpoint(folder)
+    try:
+        checkpoint = Checkpoint(folder)
+    except (SafetensorError, ValueError) as error:
+        way_out = f"Fetch them again, after `wordcue models remove {model} --checkpoint` if they are a download."
+        raise WordcueError(f"{model}: its files in {folder} are damaged ({error}). {way_out}") from error
     if (found := checkpoint.config.get("model_type")) != model_type:
         raise WordcueError(f"{model}: is a '{found}' model. Choose its --backend.")
     return checkpoint

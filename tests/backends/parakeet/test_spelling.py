@@ -1,4 +1,9 @@
+import pytest
+
+from wordcue import Transcriber
 from wordcue.backends.parakeet.decoding import Emission, spell
+
+WORDS = "δάσκαλος τάξης, Ίσως Ύστερα Ώστε Ώρα πρωτεΐνη προϋπολογισμός καΐκι. сім'я п'ять чёрный"
 
 
 def spelled(*pieces):
@@ -16,3 +21,19 @@ def test_marks_that_open_belong_to_the_next_word():
 
 def test_marks_alone_are_no_word():
     assert spelled(".", "▁", "<unk>") == []
+
+
+@pytest.mark.parametrize("word", WORDS.split())
+def test_a_letter_that_the_vocabulary_lacks_is_restored(word):
+    pieces = ["<unk>" if letter in "ςΊΎΏΐϋ'ё" else letter for letter in word]
+    assert [(text, confidence) for text, _, _, confidence in spelled("▁", *pieces)] == [(word, 0.9)]
+
+
+@pytest.mark.parametrize("pieces", [("▁", "<unk>", "uro"), ("▁", "<unk>", "σκύλο"), ("▁a", "<unk>", "a")])
+def test_one_that_could_be_several_leaves_its_word_with_no_confidence(pieces):
+    assert spelled(*pieces)[0][::3] == ("".join(pieces).replace("<unk>", "")[1:], 0)
+
+
+def test_greek_keeps_its_final_sigma(shared):
+    transcript = Transcriber("parakeet", device="cpu").transcribe(shared / "cases/greek.opus", cache=False)
+    assert "της τάξης μας" in transcript.text and not transcript.notices

@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from wordcue.backends import Setup
+from wordcue.backends import Hints, Setup
 from wordcue.backends.whisper import WhisperBackend, head_files
 from wordcue.backends.whisper.head import Alphabet
 from wordcue.backends.whisper.head_files import SHIPPED_FOLDER, read_head, write_head
@@ -70,9 +70,11 @@ def test_shipped_heads_are_small_and_record_their_encoders():
 def test_a_head_for_another_encoder_is_refused(published, tmp_path):
     write_head(replace(read_head(BASE_HEAD), fingerprint="other", model="my-tune"), tmp_path / "tuned", force=False)
     with pytest.raises(UsageError, match="trained on my-tune, and doesn't fit openai/whisper-base"):
-        WhisperBackend(Setup("openai/whisper-base", "cpu", {"head": str(tmp_path / "tuned")}))
+        WhisperBackend(Setup("openai/whisper-base", "cpu", {"head": str(tmp_path / "tuned")})).check(Hints())
     with pytest.raises(UsageError, match="trained on a model 6 wide"):
-        WhisperBackend(Setup("openai/whisper-tiny", "cpu", {"head": str(published[0]), "vocab": str(published[1])}))
+        WhisperBackend(
+            Setup("openai/whisper-tiny", "cpu", {"head": str(published[0]), "vocab": str(published[1])})
+        ).check(Hints())
 
 
 def test_a_newer_format_is_refused(tmp_path, monkeypatch):

@@ -18,7 +18,8 @@ def implied_backend(setup: Setup) -> str | None:
     if not setup.model:
         return None
     name = full_name(setup.model)
-    return next((each.backend for each in stored_models() if each.model == name), None) or _by_config(name, setup)
+    stored = (each.backend for each in stored_models() if each.model == name and each.backend in MODEL_TYPES.values())
+    return next(stored, None) or _by_config(name, setup)
 
 
 def _by_config(model: str, setup: Setup) -> str:

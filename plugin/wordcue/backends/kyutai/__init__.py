@@ -1,9 +1,11 @@
 """Kyutai's streaming speech-to-text, through moshi."""
 
 from collections.abc import Sequence
+from functools import partial
 from importlib.util import find_spec
+from typing import TYPE_CHECKING
 
-from wordcue.backends.kyutai.files import find_files
+from wordcue.backends.kyutai.files import check_options, find_files
 from wordcue.backends.kyutai.tokens import FRAME_MS, spell
 from wordcue.backends.parakeet.text_language import read_language
 from wordcue.backends.protocol import Heard, Hints, Setup
@@ -11,11 +13,22 @@ from wordcue.core.errors import MissingExtraError, UsageError
 from wordcue.core.model import Word
 from wordcue.inference.audio import SAMPLES_PER_MS, Audio
 from wordcue.inference.devices import load_on
+from wordcue.inference.once import Once
 from wordcue.text.languages import language_name
 from wordcue.timing.boundaries import load_refiner
 
+if TYPE_CHECKING:
+    from wordcue.backends.kyutai.stream import Stream
+
 DEFAULT_MODEL = "kyutai/stt-1b-en_fr"
 LANGUAGES = {DEFAULT_MODEL: ("en", "fr"), "kyutai/stt-2.6b-en": ("en",)}
+
+
+def _load(model: str, setup: Setup) -> tuple["Stream", tuple[str, ...]]:
+    files = find_files(model, setup.options, setup.on_progress)
+    from wordcue.backends.kyutai.stream import Stream
+
+    return load_on(setup.device, lambda gpu: Stream(files, gpu), lambda: Stream(files, "cpu"), gpu_packages=["torch"])
 
 
 class KyutaiBackend:
@@ -29,12 +42,8 @@ class KyutaiBackend:
             raise MissingExtraError("The Kyutai backend", "kyutai")
         self._model = setup.model or DEFAULT_MODEL
         self._languages = None if "weights" in setup.options else LANGUAGES.get(self._model)
-        files = find_files(self._model, setup.options, setup.on_progress)
-        from wordcue.backends.kyutai.stream import Stream
-
-        self._stream, self._notices = load_on(
-            setup.device, lambda gpu: Stream(files, gpu), lambda: Stream(files, "cpu"), gpu_packages=["torch"]
-        )
+        check_options(setup.options)
+        self._load = Once(partial(_load, self._model, setup))  # not before `check`, so that a refusal downloads nothing
 
     def check(self, hints: Hints) -> None:
         if hints.translate:
@@ -43,13 +52,15 @@ class KyutaiBackend:
             raise UsageError("Kyutai can't use a glossary. Use --backend parakeet or whisper, or give --script.")
         if self._languages and hints.language and hints.language not in self._languages:
             raise UsageError(f"{self._model} doesn't know {language_name(hints.language)}. Use --backend whisper.")
+        self._load()
 
     def recognise(self, audio: Audio, hints: Hints) -> Heard:
+        stream, notices = self._load()
         if len(audio) < FRAME_MS * SAMPLES_PER_MS or not audio.any():
-            return Heard((), notices=self._notices)
-        words = spell(self._stream.run(audio), self._stream.tokenizer)
+            return Heard((), notices=notices)
+        words = spell(stream.run(audio), stream.tokenizer)
         timed = load_refiner().refine(audio, hints.respell(words) if hints.respell else words)
-        return Heard(timed, hints.language or self._language_of(words), notices=self._notices)
+        return Heard(timed, hints.language or self._language_of(words), notices=notices)
 
     def _language_of(self, words: Sequence[Word]) -> str | None:
         """The model doesn't say, so it is read from the text, as for Parakeet."""

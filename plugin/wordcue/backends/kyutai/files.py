@@ -8,9 +8,8 @@ from pathlib import Path
 from wordcue.core.errors import UsageError, WordcueError
 from wordcue.core.files import read_bytes
 from wordcue.core.progress import OnProgress
-from wordcue.inference.download import download
+from wordcue.inference.download import CONFIG_FILE, download
 
-CONFIG_FILE = "config.json"
 CONFIG_LIMIT_MB = 1
 _NAMED_BY = {"weights": "moshi_name", "codec": "mimi_name", "tokenizer": "tokenizer_name"}
 PARTS = ("config", *_NAMED_BY)
@@ -25,10 +24,13 @@ class Files:
     codec_config: Path | None = None
 
 
-def find_files(model: str, options: Mapping[str, str], on_progress: OnProgress) -> Files:
-    """Downloads only what `options` doesn't give."""
+def check_options(options: Mapping[str, str]) -> None:
     if unknown := sorted(options.keys() - PARTS):
         raise UsageError(f"Kyutai has no option '{unknown[0]}'. Its options are {', '.join(PARTS)}.")
+
+
+def find_files(model: str, options: Mapping[str, str], on_progress: OnProgress) -> Files:
+    """Downloads only what `options` doesn't give."""
     paths = {part: Path(path) for part, path in options.items()}
     _check_present(paths)
     if "config" not in paths:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Protocol
 
 from wordcue.backends.parakeet.alphabets import InAlphabet, slipped_from
@@ -15,8 +16,10 @@ from wordcue.core.errors import UsageError
 from wordcue.core.model import Word
 from wordcue.inference.audio import SAMPLES_PER_MS, Audio
 from wordcue.inference.devices import load_on
+from wordcue.inference.download import changed_weights_notices
+from wordcue.inference.once import Once
 from wordcue.text.languages import language_name
-from wordcue.timing.boundaries import load_refiner
+from wordcue.timing.boundaries import Refiner, load_refiner
 
 DEFAULT_MODEL = "nvidia/parakeet-tdt-0.6b-v3"
 
@@ -37,30 +40,50 @@ class Draft:
     layers: Layers | None  # None if there was nothing to hear
 
 
+def _load(model: str, setup: Setup) -> tuple[Network, Refiner, tuple[str, ...]]:
+    def on_gpu(device: str) -> Network:
+        from wordcue.backends.parakeet.torch_network import TorchNetwork
+
+        return TorchNetwork(model, device, setup.on_progress)
+
+    network, notices = load_on(setup.device, on_gpu, lambda: OnnxNetwork(model, setup.on_progress))
+    refiner = load_refiner(network.config.fingerprint)
+    return network, refiner, notices if refiner.layers else (*notices, *changed_weights_notices(model))
+
+
 class ParakeetBackend:
     max_window_ms = MAX_WINDOW_MS
     min_window_ms = 12_000
 
     def __init__(self, setup: Setup) -> None:
-        model = setup.model or DEFAULT_MODEL
-
-        def on_gpu(device: str) -> Network:
-            from wordcue.backends.parakeet.torch_network import TorchNetwork
-
-            return TorchNetwork(model, device, setup.on_progress)
-
         if setup.options:
             raise UsageError(f"Parakeet has no option '{min(setup.options)}'. Leave it out, or leave out --backend.")
-        self._network, self._notices = load_on(setup.device, on_gpu, lambda: OnnxNetwork(model, setup.on_progress))
-        self._refiner = load_refiner(self._network.config.fingerprint)
+        model = setup.model or DEFAULT_MODEL
         self._is_default = model == DEFAULT_MODEL
-        self.parallel_windows = self._network.parallel_windows
+        self._load = Once(partial(_load, model, setup))  # not before `check`, so that a refusal downloads nothing
+
+    @property
+    def _network(self) -> Network:
+        return self._load()[0]
+
+    @property
+    def _refiner(self) -> Refiner:
+        return self._load()[1]
+
+    @property
+    def _notices(self) -> tuple[str, ...]:
+        return self._load()[2]
+
+    @property
+    def parallel_windows(self) -> int:
+        return self._network.parallel_windows
 
     def check(self, hints: Hints) -> None:
         if hints.translate:
             raise UsageError("Parakeet can't translate. Use --backend whisper.")
         if self._is_default and hints.language and hints.language not in LANGUAGES:
             raise UsageError(f"Parakeet doesn't know {language_name(hints.language)}. Use --backend whisper.")
+        self._load()
 
     def recognise(self, audio: Audio, hints: Hints) -> Heard:
         return self.finish(self.draft(audio, hints), hints)
@@ -86,7 +109,8 @@ class ParakeetBackend:
         words = hints.respell(draft.words) if hints.respell else draft.words
         timed = self._refiner.refine(draft.audio, words, draft.layers.by_number)
         language = hints.language or read_language(draft.words).language
-        return Heard(timed, language, notices=self._notices, layers=draft.layers)
+        flawed = [f"Parakeet lacks a character of '{w.text}'. Check it." for w in draft.words if not w.confidence]
+        return Heard(timed, language, notices=(*self._notices, *flawed), layers=draft.layers)
 
     def _decode(self, encoded: Encoded, language: str | None, glossary: Sequence[str]) -> list[Word]:
         decoder: Decoder = InAlphabet(self._network, language) if language in LANGUAGES else self._network

@@ -7,6 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from wordcue.backends.parakeet.config import FRAME_MS, ModelConfig
+from wordcue.backends.parakeet.missing_letters import UNKNOWN, UNKNOWN_PIECE, restore_letters
 from wordcue.core.model import Word
 from wordcue.inference.audio import Floats
 
@@ -54,10 +55,15 @@ def decode(decoder: Decoder, frames: Floats) -> list[Emission]:
 
 
 def spell(tokens: Sequence[Emission]) -> list[Word]:
-    """Words with the recogniser's own times, which may overlap. Punctuation takes no time."""
+    """Words with the recogniser's own times, which may overlap. Punctuation takes no time.
+
+    A word with a character that couldn't be written has no confidence at all.
+    """
     groups: list[list[Emission]] = []
     for token in tokens:
-        if token.piece.startswith("<"):  # <unk> and the like
+        if token.piece == UNKNOWN_PIECE:
+            token = replace(token, piece=UNKNOWN)
+        elif token.piece.startswith("<"):  # control tokens
             continue
         if not groups or token.piece.startswith(SPACE):
             groups.append([])
@@ -65,13 +71,15 @@ def spell(tokens: Sequence[Emission]) -> list[Word]:
     words: list[Word] = []
     opening = ""
     for group in groups:
-        text = "".join(token.piece for token in group).removeprefix(SPACE)
-        if spoken := [token for token in group if any(map(str.isalnum, token.piece))]:
+        restored = restore_letters("".join(token.piece for token in group).removeprefix(SPACE))
+        text, is_whole = restored.replace(UNKNOWN, ""), UNKNOWN not in restored
+        if any(map(str.isalnum, text)):
+            spoken = [each for each in group if any(map(str.isalnum, each.piece)) or each.piece == UNKNOWN]
             start_ms, end_ms = (
                 spoken[0].frame * FRAME_MS,
                 (spoken[-1].frame + max(spoken[-1].frame_count, 1)) * FRAME_MS,
             )
-            words.append(Word(opening + text, start_ms, end_ms, min(token.probability for token in spoken)))
+            words.append(Word(opening + text, start_ms, end_ms, min(token.probability for token in spoken) * is_whole))
             opening = ""
         elif words and text and text[-1] not in OPENING_MARKS:
             words[-1] = replace(words[-1], text=words[-1].text + text)

@@ -1,18 +1,21 @@
 """Choosing and loading the model and head for a job."""
 
 import threading
+from collections.abc import Container
 from dataclasses import replace
 from pathlib import Path
 
 from wordcue.backends.protocol import Heard, Hints, Setup
 from wordcue.backends.whisper.config import WINDOW_MS
-from wordcue.backends.whisper.head_files import check_fits, read_head, shipped_head
+from wordcue.backends.whisper.head_files import check_fits, has_shipped_head, read_head, shipped_head
 from wordcue.backends.whisper.network import Network
 from wordcue.backends.whisper.onnx_network import OnnxNetwork
 from wordcue.backends.whisper.recogniser import Recogniser
+from wordcue.backends.whisper.tokens import LANGUAGES, code_among
 from wordcue.core.errors import UsageError
 from wordcue.inference.audio import Audio
 from wordcue.inference.devices import load_on
+from wordcue.inference.download import RELEASES, changed_weights_notices
 from wordcue.inference.runtime import parallel_windows
 from wordcue.text.languages import language_name
 
@@ -32,8 +35,18 @@ def load_network(model: str, setup: Setup) -> tuple[Network, tuple[str, ...]]:
     return load_on(setup.device, on_gpu, lambda: OnnxNetwork(model, setup.on_progress))
 
 
+def _check_job(hints: Hints, model: str, languages: Container[str], *, can_translate: bool) -> None:
+    if hints.translate and not can_translate:
+        raise UsageError(f"{model} can't translate. Leave out --model, or use --model {TRANSLATING_MODEL}.")
+    if hints.language and not code_among(hints.language, languages):
+        raise UsageError(
+            f"{model} doesn't know {language_name(hints.language)}. "
+            "Check --language, or give --model a Whisper model that does."
+        )
+
+
 class WhisperBackend:
-    """With no model named, the task decides which to fetch, so loading waits for the first `check` or `recognise`."""
+    """The task decides which model to fetch, if any, so loading waits for the first `check` or `recognise`."""
 
     max_window_ms = WINDOW_MS
     min_window_ms = 25_000  # a window costs the same whatever its length
@@ -50,19 +63,13 @@ class WhisperBackend:
         self._notices: tuple[str, ...] = ()
         self._lock = threading.Lock()
         self.parallel_windows = parallel_windows()
-        if setup.model:
-            self._load(setup.model)
 
     def check(self, hints: Hints) -> None:
         model = self._model_for(hints)
+        if model in RELEASES:  # known without downloading it
+            _check_job(hints, model, LANGUAGES, can_translate=not model.endswith("turbo"))
         network = self._load(model).network
-        if hints.translate and not network.config.can_translate:
-            raise UsageError(f"{model} can't translate. Leave out --model, or use --model {TRANSLATING_MODEL}.")
-        if hints.language and not network.vocabulary.code_for(hints.language):
-            raise UsageError(
-                f"{model} doesn't know {language_name(hints.language)}. "
-                "Check --language, or give --model a Whisper model that does."
-            )
+        _check_job(hints, model, network.vocabulary.languages, can_translate=network.config.can_translate)
 
     def recognise(self, audio: Audio, hints: Hints) -> Heard:
         heard = self._load(self._model_for(hints)).recognise(audio, hints)
@@ -78,5 +85,8 @@ class WhisperBackend:
                 self.parallel_windows = network.parallel_windows
                 if self._given_head and self._head_path:
                     check_fits(self._given_head, self._head_path, network.config, model)
-                self._loaded[model] = Recogniser(network, self._given_head or shipped_head(network.config))
+                head = self._given_head or shipped_head(network.config)
+                if not head and has_shipped_head(model):
+                    self._notices += changed_weights_notices(model)
+                self._loaded[model] = Recogniser(network, head)
             return self._loaded[model]

@@ -32,6 +32,10 @@ def shipped_head(config: ModelConfig) -> Head | None:
     return None
 
 
+def has_shipped_head(model: str) -> bool:
+    return (SHIPPED_FOLDER / f"{model.rpartition('/')[2]}.safetensors").is_file()
+
+
 def read_head(path: Path, vocab: Path | None = None) -> Head:
     published = read_bytes(path, HEAD_LIMIT_MB).startswith(b"PK\3\4")
     if published and vocab is None:

@@ -2,7 +2,7 @@
 
 import json
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from pathlib import Path
 
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers
@@ -14,7 +14,18 @@ TOKENIZER_FILE = "tokenizer.json"
 ENGLISH_ONLY_END = 50256  # the multilingual vocabulary is one longer
 _CODES = {"jw": "jv", "iw": "he"}  # where Whisper's differ from ISO 639-1
 _FILED_UNDER = {"nb": "no", "fil": "tl", "cmn": "zh", "yue": "zh"}
+_OPENAI_LANGUAGES = (
+    "af am ar as az ba be bg bn bo br bs ca cs cy da de el en es et eu fa fi fo fr gl gu ha haw he hi hr ht hu hy id "
+    "is it ja jv ka kk km kn ko la lb ln lo lt lv mg mi mk ml mn mr ms mt my ne nl nn no oc pa pl ps pt ro ru sa sd "
+    "si sk sl sn so sq sr su sv sw ta te tg th tk tl tr tt uk ur uz vi yi yo zh"
+)
+LANGUAGES = tuple(_OPENAI_LANGUAGES.split())  # that all of OpenAI's multilingual models have
 _BROKEN = "\ufffd"  # stands for bytes that make no character
+
+
+def code_among(language: str, codes: Container[str]) -> str | None:
+    """The language itself, or the one that Whisper files it under, or None if `codes` has neither."""
+    return next((code for code in (language, _FILED_UNDER.get(language, language)) if code in codes), None)
 
 
 class Vocabulary:
@@ -41,8 +52,7 @@ class Vocabulary:
         return token
 
     def code_for(self, language: str) -> str | None:
-        """The language itself, or the one that Whisper files it under, or None if it has neither."""
-        return next((code for code in (language, _FILED_UNDER.get(language)) if code in self.languages), None)
+        return code_among(language, self.languages)
 
     def prompt(self, language: str, *, translate: bool = False, timed: bool = False) -> list[int]:
         task = [self.languages[self.code_for(language) or language], self._translate if translate else self._transcribe]
