@@ -1,11 +1,12 @@
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
 
-from wordcue.captions.check import check
+from wordcue.captions.check import check, speed_notices
 from wordcue.captions.rules import Rules
 from wordcue.core.model import Word
-from wordcue.core.track import Cue
+from wordcue.core.track import Cue, Placement, Track
 
 
 def cue(start_ms, end_ms, text="Hello."):
@@ -81,3 +82,76 @@ def test_shot_rules(start_ms, end_ms, passes):
     found = broken(cue(start_ms, end_ms), rules=Rules(shot_changes=True), frame_rate=Fraction(25), shots_ms=[10_000])
 
     assert found == ([] if passes else [(1, "shot-change")])
+
+
+def test_cues_in_other_parts_of_the_picture_and_signs_may_overlap():
+    for apart in ({"placement": Placement("top")}, {"kind": "sign"}):
+        assert broken(cue(0, 3000), replace(cue(1000, 2000), **apart), cue(2900, 4000)) == [(3, "overlap")]
+
+
+@pytest.mark.parametrize(
+    ("text", "rule"),
+    [
+        ("-Tea?\n-Yes.", None),
+        ("- When?\n- 2019.", None),
+        ("-When?\n-2019.", None),
+        ("-5 at night.", None),
+        ("He's in - in a bad mood\n– as ever.", None),
+        ("ANNA: Tea?\nBOB: Yes.", None),
+        ("-Tea? -Yes.", "dialogue"),
+        ("Tea? - Yes.", "dialogue"),
+        ("-Tea?", "dialogue"),
+        ("Tea?\n-Yes.", "dialogue"),
+        ("-Tea?\n-Yes.\n-No.", "speakers"),
+        ("[door (far off) slams]", None),
+        ("a) this :) or （that)", None),
+        ("[door slams", "brackets"),
+        ("door slams)", "brackets"),
+        ("♪ La la\nla la ♪", None),
+        ("♪", None),
+        ("♪ [jazz]", None),
+        ("♪ La la", "music-note"),
+        ("caf\ufffd", "characters"),
+    ],
+)
+def test_dialogue_and_marks(text, rule):
+    assert broken(cue(0, 3000, text), rules=Rules(max_lines=3)) == ([(1, rule)] if rule else [])
+
+
+def test_a_pair_of_marks_may_close_in_the_next_cue():
+    assert broken(cue(0, 1000, "♪ La (la"), cue(2000, 3000, "la) la ♪")) == []
+
+
+def test_the_style_of_dash_matters_only_where_the_preset_says_so():
+    spaced, second_only = cue(0, 3000, "- Tea?\n- Yes."), cue(0, 3000, "Tea?\n-Yes.")
+
+    assert broken(spaced, rules=Rules(report_dash_style=True)) == [(1, "dialogue")]
+    assert broken(spaced, rules=Rules(report_dash_style=True, dialogue_dash="- ")) == []
+    assert broken(second_only, rules=Rules(report_dash_style=True, dash_first_line=False)) == []
+    assert broken(spaced, rules=Rules(dialogue_dash="")) == [(1, "speakers")]
+
+
+def test_two_voices_need_a_line_each_and_a_dash():
+    anna, bob = Word("Tea?", 0, 1, speaker="a"), Word("Yes.", 1, 2, speaker="b")
+
+    for lines in (((anna, bob),), ((anna,), (bob,))):
+        assert broken(Cue(0, 2000, lines)) == [(1, "dialogue")]
+
+
+def test_characters_that_the_format_lacks_are_named():
+    (breach,) = check([cue(0, 2000, "5 € or 5 €")], Rules(), lacks=lambda text: "".join(c for c in text if c == "€"))
+
+    assert (breach.rule, breach.message) == ("characters", "the format can't carry €")
+
+
+def test_a_label_and_a_figure_do_not_break_the_word_limit():
+    assert broken(cue(0, 1000, "SPEAKER 1: Hi."), cue(2000, 3000, "$4.5 million"), rules=Rules(max_words=1)) == []
+
+
+def test_cues_that_need_condensing_are_counted():
+    track = Track((cue(0, 1000, "x" * 20), cue(2000, 3000, "x" * 21)))
+
+    (notice,) = speed_notices(track, Rules())
+
+    assert notice.startswith("1 of 2 cues needs condensing") and notice.spans_ms == ((2000, 3000),)
+    assert speed_notices(track, Rules(max_cps=21)) == ()

@@ -5,12 +5,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from wordcue.captions.rules import DASHES, Rules
-from wordcue.core.model import Word
+from wordcue.core.model import Word, join_words
 from wordcue.core.track import Cue
+from wordcue.text.sentences import closer, peel
 
 Line = tuple[Word, ...]
 
 _DASH = re.compile(rf"[\u200e\u200f\u202a-\u202e]*([{DASHES}](?![{DASHES}])[ \u00a0\u202f]?)")
+_LABEL = re.compile(rf"[{DASHES}]? ?(\w[\w .'’#-]{{0,59}}:)(?:\s|$)")
+_TURN_MARKS = frozenset(f"{DASHES}\u200e\u200f\u202a\u202b")
 
 
 def voices(words: Sequence[Word]) -> list[str | None]:
@@ -36,6 +39,39 @@ def line_dashes(texts: Sequence[str]) -> list[str]:
     """The dash that opens each of a cue's lines, or ""."""
     dashes = [opening_dash(text, before_digit=True) for text in texts]
     return dashes if sum(map(bool, dashes)) != 1 else [opening_dash(text) for text in texts]
+
+
+def opening_label(text: str) -> str:
+    """The speaker's name in capitals that opens `text`, such as "ANNA:"."""
+    found = _LABEL.match(text)
+    return found[1] if found and found[1].isupper() else ""
+
+
+def turn_starts(cue: Cue) -> list[tuple[int, int]]:
+    """The line and word, from 0, where each turn after the cue's first starts: by voice, dash or label."""
+    words = cue.words
+    if len(words) < 2:
+        return []
+    said = voices(words)
+    if len(set(said)) == 1 and not any(word.text[:1] in _TURN_MARKS or word.text[-1:] == ":" for word in words):
+        return []
+    texts = list(map(join_words, cue.lines))
+    dashes = line_dashes(texts)
+    found = []
+    places = ((number, place) for number, line in enumerate(cue.lines) for place in range(len(line)))
+    for index, (number, place) in enumerate(places):
+        if not index:
+            continue
+        after_stop = closer(peel(words[index - 1].text)[2]) == "."
+        if place:
+            text = join_words(words[index : index + 2])
+            marked = after_stop and bool(opening_dash(text)) and not peel(text)[1][:1].islower()
+        else:  # a dash inside a sentence may also come to start a line
+            is_new = dashes[0] or after_stop or not peel(texts[number])[1][:1].islower()
+            marked = bool((dashes[number] and is_new) or opening_label(texts[number]))
+        if marked or said[index] != said[index - 1]:
+            found.append((number, place))
+    return found
 
 
 def dash_for(word: Word, rules: Rules, *, first_line: bool) -> str:
