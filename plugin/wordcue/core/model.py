@@ -9,6 +9,7 @@ from wordcue.core.notices import Notice
 from wordcue.core.styling import Run
 
 Task = Literal["transcribe", "translate", "script"]
+SINGING = "singing"  # the label of a `Sound` whose words are sung
 
 
 @dataclass(frozen=True, slots=True)
