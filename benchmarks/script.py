@@ -14,7 +14,7 @@ from pathlib import Path
 from benchmarks.scoring import Score
 from wordcue import Transcriber
 from wordcue.core.model import Transcript, Word
-from wordcue.core.track import Cue
+from wordcue.core.track import Cue, Track
 from wordcue.timing.edits import apply_edits
 from wordcue.timing.script import Script, apply_script, respeller
 
@@ -84,7 +84,7 @@ def measure_speed(text: Path, hours: int, error_rate: float) -> None:
     jobs = {
         "whole script": lambda: apply_script(Transcript(tuple(heard), "en"), script),
         "window by window": in_windows,
-        "corrections": lambda: apply_edits(Transcript(tuple(heard), "en"), cues),
+        "corrections": lambda: apply_edits(Transcript(tuple(heard), "en"), Track(tuple(cues))),
     }
     for name, job in jobs.items():
         started = time.process_time()

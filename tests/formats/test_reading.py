@@ -4,17 +4,21 @@ import re
 import pytest
 
 from wordcue.core.errors import WordcueError
-from wordcue.formats.reading import read_caption_file, read_cues
+from wordcue.formats.reading import read_caption_file, read_track
 
 SRT = "1\n00:00:01,000 --> 00:00:02,500\nUn café, c'est déjà prêt.\n\n2\n00:00:03,000 --> 00:00:04,000\nIt was\n1999\n"
 EXPECTED = [(1000, 2500, "Un café, c'est déjà prêt."), (3000, 4000, "It was\n1999")]
+
+
+def shown(path):
+    return [(cue.start_ms, cue.end_ms, cue.text) for cue in read_track(path).cues]
 
 
 @pytest.fixture
 def read(tmp_path):
     def read(text, encoding="utf-8"):
         (tmp_path / "a.srt").write_bytes(text.encode(encoding))
-        return [(cue.start_ms, cue.end_ms, cue.text) for cue in read_cues(tmp_path / "a.srt")]
+        return [(cue.start_ms, cue.end_ms, cue.text) for cue in read_track(tmp_path / "a.srt", encoding="cp1252").cues]
 
     return read
 
@@ -70,7 +74,7 @@ def test_a_moving_highlight_is_one_cue_and_words_said_twice_are_two(read):
     ("text", "message"),
     [
         (SRT.replace("00:00:03,000", "00:00:O3,000"), "line 6: .* is not a start and an end time"),
-        ("WEBVTT\n\n00:01.000 --> 00:02.000\na\n\nb\n\n00:03.000 --> 00:04.000\nc", "line 6: text after a blank"),
+        (SRT.replace("00:00:03,000 --> 00:00:04,000", "00:00:03,000"), "line 6: .* is not a start and an end time"),
         ("[Events]\nDialogue: 0,soon,later,,,0,0,0,,a", "line 2"),
         ("Dear diary", "no cues found"),
     ],
@@ -83,7 +87,7 @@ def test_text_is_never_lost_in_silence(read, text, message):
 def test_published_films_are_read_whole(shared):
     paths = sorted((shared / "captions" / "films").glob("*.*.*"))
 
-    assert sum(len(read_cues(path)) for path in paths) == 2613
+    assert sum(len(read_track(path).cues) for path in paths) == 2613
 
 
 def test_the_messy_files_agree_with_their_clean_twins(shared):
@@ -92,9 +96,9 @@ def test_the_messy_files_agree_with_their_clean_twins(shared):
         twin = (
             next(folder.glob(pattern)) if "carriage" in pattern or "entities" in pattern else folder / "example-in.srt"
         )
-        assert [read_cues(path) for path in folder.glob(pattern) if read_cues(path) != read_cues(twin)] == []
+        assert [path for path in folder.glob(pattern) if shown(path) != shown(twin)] == []
     with pytest.raises(WordcueError):
-        read_cues(folder / "broken-1-in.vtt")
+        read_track(folder / "broken-1-in.vtt")
 
 
 def test_webvtt_conformance_cue_counts(shared):
@@ -108,10 +112,15 @@ def test_webvtt_conformance_cue_counts(shared):
 def test_webvtt_conformance_cue_text(shared, name):
     folder = shared / "captions" / "webvtt-conformance" / "cue-text"
     trees = [case["expectedTree"] for case in json.loads((folder / f"{name}.json").read_text())]
-    cues = read_caption_file(folder / f"{name}.vtt").cues
+    file = read_caption_file(folder / f"{name}.vtt")
+    flawed = {flaw.cues_before for flaw in file.flaws}
 
-    for cue, tree in zip(cues, trees, strict=True):
+    for index, (cue, tree) in enumerate(zip(file.cues, trees, strict=True)):
         without_readings = re.sub(r"(?m)^\|( +)<rt>\n(\|\1 .*\n)*", "", tree)
         nodes = re.findall(r'(?ms)^\| +"(.*?)"$', without_readings)
         text = "".join(nodes).encode("ascii", "backslashreplace").decode("unicode_escape")
-        assert cue.text.split() == text.split()
+        if index in flawed:  # we keep text that a browser hides, and report it
+            letters = iter(cue.text)
+            assert all(letter in letters for letter in "".join(text.split()))
+        else:
+            assert cue.text.split() == text.split()

@@ -108,7 +108,8 @@ def test_what_is_written_comes_back_for_edits(tmp_path, format, highlight, karao
         background_colour="#000000C0",
     )
     result.save(tmp_path / f"talk.{format}", karaoke=karaoke)
-    assert [(each.start_ms, each.end_ms, each.text) for each in read_cues(tmp_path / f"talk.{format}")] == [
+    cues = read_cues(tmp_path / f"talk.{format}")
+    assert [(each.start_ms, each.end_ms, each.text.strip("\u200f\u202b\u202c")) for each in cues] == [
         (each.start_ms, each.end_ms, each.text) for each in result.cues
     ]
 

@@ -47,7 +47,7 @@ def test_the_public_shape():
 def test_words_alone_are_enough_in_any_encoding(tmp_path, encoding):
     words = [HELLO | {"text": text} for text in "Grüß dich, schöne Müllerin, für später".split()]  # noqa: SIM905
     (tmp_path / "talk.json").write_text(json.dumps({"words": words, "other": 1}, ensure_ascii=False), encoding)
-    assert read_transcript(tmp_path / "talk.json").text == "Grüß dich, schöne Müllerin, für später"
+    assert read_transcript(tmp_path / "talk.json", encoding="cp1252").text == "Grüß dich, schöne Müllerin, für später"
 
 
 def test_text_from_other_tools_is_one_clean_line():

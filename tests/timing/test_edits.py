@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from tests.timing.spoken import is_in_order, said, sentences, times
 from wordcue.core.errors import WordcueError
-from wordcue.core.track import Cue
+from wordcue.core.track import Cue, Track
 from wordcue.text.words import split_words
 from wordcue.timing.edits import apply_edits
 from wordcue.timing.units import fold
@@ -23,7 +23,8 @@ def cue(start_ms, end_ms, text, language="en"):
 
 
 def edited(*cues, heard=HEARD):
-    transcript, result = apply_edits(heard, cues)
+    transcript, track = apply_edits(heard, Track(tuple(cues)))
+    result = track.cues
     assert [(c.start_ms, c.end_ms, c.text) for c in result] == [(c.start_ms, c.end_ms, c.text) for c in cues]
     assert is_in_order(transcript.words)
     return transcript, result
@@ -101,7 +102,7 @@ def test_a_correction_inside_japanese_leaves_the_rest_alone():
 @pytest.mark.parametrize(("text", "cause"), [("", "no cues"), (" ".join(sentences(5, 1)), "hardly any words")])
 def test_captions_of_something_else_are_refused(text, cause):
     with pytest.raises(WordcueError, match=f"other.srt: .*{cause}"):
-        apply_edits(HEARD, [cue(0, 9000, text)], "other.srt")
+        apply_edits(HEARD, Track((cue(0, 9000, text),)), "other.srt")
 
 
 @given(st.integers(0, 10_000))

@@ -9,9 +9,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from wordcue.core.errors import WordcueError
+from wordcue.core.errors import UsageError, WordcueError
 
 MEGABYTE = 1_000_000
+SURE_CONFIDENCE = 0.2  # chardet's own threshold
+LINE_END = re.compile(r"\r\n?|\n")
 # What comes along with pasted text: a terminal's colour codes, control characters, and Markdown's fences.
 _NOT_TEXT = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\ufeff]|^```\w*$", re.MULTILINE)
 
@@ -28,21 +30,46 @@ def read_bytes(path: Path, limit_mb: int) -> bytes:
 
 
 def read_text(path: Path, limit_mb: int, encoding: str | None = None) -> str:
-    """A text file in whatever encoding it was saved, with every line end as \\n."""
+    """A text file, with every line end as \\n. `encoding` is for a file that isn't Unicode."""
+    data = read_bytes(path, limit_mb)
+    return LINE_END.sub("\n", data.decode(encoding_of(data, str(path), encoding)))
+
+
+def encoding_of(data: bytes, name: str, encoding: str | None = None) -> str:
+    """The codec that decodes `data`. A guess that chardet isn't sure of is never used: it would garble letters."""
     import chardet
 
-    data = read_bytes(path, limit_mb)
+    check_encoding(encoding)
     sample = data.replace(b"\r", b"\n")  # chardet takes a bare CR as a sign of a Mac code page
+    guess = chardet.detect(sample, max_bytes=len(data) + 1, prefer_superset=True)
+    sure = guess["encoding"] if guess["confidence"] >= SURE_CONFIDENCE else None
+    codec = sure if sure and sure.lower().startswith("utf") else encoding or sure or "utf-8"
     try:
-        text = data.decode(encoding or chardet.detect(sample, max_bytes=len(data) + 1)["encoding"] or "utf-8")
-    except (UnicodeDecodeError, LookupError) as error:
-        raise WordcueError(f"{path}: not a text file. Save it as UTF-8 text.") from error
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+        data.decode(codec)
+    except UnicodeDecodeError as error:
+        line = len(data[: error.start + 1].splitlines())
+        raise WordcueError(
+            f"{name}, line {line}: byte {data[error.start]:02X} is not {codec.upper()} text, and the encoding can't be "
+            "told for sure. Mend that line, save the file as UTF-8, or give --encoding, such as cp1252 (Western) or "
+            "cp1250 (Central European)."
+        ) from error
+    return codec
+
+
+def check_encoding(encoding: str | None) -> None:
+    try:
+        b" ".decode(encoding or "utf-8", "ignore")
+    except (LookupError, ValueError) as error:
+        raise UsageError(f"There is no encoding '{encoding}'. Give one such as cp1252, cp1251 or shift_jis.") from error
 
 
 def read_plain_text(path: Path, limit_mb: int, encoding: str | None = None) -> str:
     """Text that someone typed or pasted, with nothing that would be shown but wasn't meant as words."""
-    return _NOT_TEXT.sub("", read_text(path, limit_mb, encoding))
+    return without_debris(read_text(path, limit_mb, encoding))
+
+
+def without_debris(text: str) -> str:
+    return _NOT_TEXT.sub("", text)
 
 
 def make_folder(folder: Path, way_out: str, mode: int = 0o777) -> None:

@@ -7,8 +7,9 @@ from pathlib import Path
 from wordcue.core.errors import UsageError
 from wordcue.core.notices import Notice
 from wordcue.formats import ass, avid, fcpxml, itt, plain_text, premiere, srt, transcript_json, ttml, vtt, word_table
+from wordcue.formats.caption_file import CaptionFile, Input
 from wordcue.formats.document import Document
-from wordcue.formats.features import Feature, losses
+from wordcue.formats.features import SIDES, STYLES, Feature, losses
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +18,13 @@ class Format:
     write: Callable[[Document], bytes]
     holds: Feature | None = None  # None: it is a transcript, of which nobody expects a cue's look
     binary: bool = False
+    read: Callable[[Input], CaptionFile] | None = None
+    other_suffixes: tuple[str, ...] = ()
+    lacks: Callable[[str], str] = lambda text: ""  # the characters of a text that it can't carry
+
+    @property
+    def suffixes(self) -> tuple[str, ...]:
+        return self.suffix, *self.other_suffixes
 
     @property
     def karaoke(self) -> bool:
@@ -32,9 +40,11 @@ def _utf8(write: Callable[[Document], str]) -> Callable[[Document], bytes]:
 
 
 FORMATS: dict[str, Format] = {
-    "srt": Format(".srt", _utf8(srt.write), Feature.KARAOKE),
-    "vtt": Format(".vtt", _utf8(vtt.write), Feature.KARAOKE),
-    "ass": Format(".ass", _utf8(ass.write), Feature.KARAOKE),
+    "srt": Format(".srt", _utf8(srt.write), STYLES | SIDES | Feature.SPEAKERS | Feature.KARAOKE, read=srt.read),
+    "vtt": Format(".vtt", _utf8(vtt.write), ~Feature.NONE, read=vtt.read),
+    "ass": Format(
+        ".ass", _utf8(ass.write), ~(Feature.CUE_NAMES | Feature.WORD_TIMES), read=ass.read, other_suffixes=(".ssa",)
+    ),
     "json": Format(".json", _utf8(transcript_json.write)),
     "ttml": Format(".ttml", _utf8(ttml.write), Feature.KARAOKE),
     "itt": Format(".itt", _utf8(itt.write)),
@@ -60,7 +70,7 @@ def format_named(name: str) -> Format:
 
 def format_of(path: str | Path) -> str:
     """The format that a file's name asks for. The longest suffix wins: talk.premiere.json is Premiere's."""
-    names = [name for name, format in FORMATS.items() if Path(path).name.lower().endswith(format.suffix)]
+    names = [name for name, format in FORMATS.items() if Path(path).name.lower().endswith(format.suffixes)]
     if not names:
         suffixes = ", ".join(format.suffix for format in FORMATS.values())
         raise UsageError(f"{path}: the name doesn't say which format to write. End it in one of: {suffixes}.")

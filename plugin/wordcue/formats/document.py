@@ -19,6 +19,13 @@ class Document:
     style: Style = field(default_factory=Style)
     karaoke: bool = False
     start_timecode: str | None = None  # a timecode, or "file" for the media's own
+    frame_rate: Fraction | None = None  # of the timeline, where there is no video
+    saves_track: bool = False  # someone made these cues, so the JSON holds them beside the words
+
+    @classmethod
+    def of_track(cls, track: Track, *, frame_rate: Fraction | None = None) -> "Document":
+        """For a track that was heard by no model."""
+        return cls(transcript_of(track), track, frame_rate=frame_rate, saves_track=True)
 
     @property
     def cues(self) -> tuple[Cue, ...]:
@@ -31,7 +38,7 @@ class Document:
     @property
     def timeline(self) -> Timeline:
         """For formats that count frames, which start at the file's own timecode unless told another."""
-        return timeline_of(self.transcript.picture, self.start_timecode)
+        return timeline_of(self.transcript.picture, self.start_timecode, self.frame_rate)
 
     @property
     def offset_ms(self) -> int:
@@ -43,3 +50,8 @@ class Document:
         """A language tag that is safe anywhere in a file."""
         tag = (self.track.language or self.transcript.language or "").replace("_", "-")
         return tag if tag.isascii() and tag.replace("-", "").isalnum() else "und"
+
+
+def transcript_of(track: Track) -> Transcript:
+    words = tuple(word for cue in sorted(track.cues, key=lambda cue: cue.start_ms) for word in cue.words)
+    return Transcript(words, track.language, speakers=track.speakers)

@@ -26,6 +26,7 @@ class Feature(Flag):
 
 
 TYPEFACES = Feature.ITALICS | Feature.BOLD | Feature.UNDERLINING
+STYLES = TYPEFACES | Feature.STRIKEOUT | Feature.COLOURS
 SIDES = Feature.POSITIONS | Feature.ALIGNMENT
 
 

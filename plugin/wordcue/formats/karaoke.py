@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
+from wordcue.core.model import Word
 from wordcue.core.track import Cue
 
 # Through a shorter gap the highlight stays on: going out and coming back would only flicker.
@@ -30,12 +31,12 @@ def lit_spans(cue: Cue) -> list[Span]:
     return spans
 
 
-def marked_lines(cue: Cue, escape: Callable[[str], str], marks: Iterable[tuple[str, str]]) -> list[str]:
+def marked_lines(cue: Cue, draw: Callable[[Word], str], marks: Iterable[tuple[str, str]]) -> list[str]:
     """The cue's lines, with a pair of marks around each word and the spaces outside them."""
     pairs = iter(marks)
     return [
         "".join(
-            f"{'' if word.joined or not index else ' '}{before}{escape(word.text)}{after}"
+            f"{'' if word.joined or not index else ' '}{before}{draw(word)}{after}"
             for (index, word), (before, after) in zip(enumerate(line), pairs, strict=False)
         )
         for line in cue.lines

@@ -1,33 +1,35 @@
 """Reading the text that the user wants timed."""
 
-import re
 from itertools import pairwise
 from pathlib import Path
 
 from wordcue.core.errors import WordcueError
-from wordcue.core.files import read_plain_text
-from wordcue.formats.reading import read_cues
+from wordcue.core.files import MEGABYTE, read_bytes, without_debris
+from wordcue.formats import FORMATS, reading
+from wordcue.formats.caption_file import Input
 from wordcue.text.scripts import runs_on
 from wordcue.timing.script import Script
 
 LIMIT_MB = 5  # about 90 hours of speech
-CAPTION_SUFFIXES = (".srt", ".vtt", ".ass", ".ssa")
-DOCUMENT_SUFFIXES = (".doc", ".docx", ".odt", ".pages", ".pdf", ".rtf")
-_CUE_TIMES = re.compile(r"^[ \t]*[\d:]+[,.]\d+[ \t]*-->", re.MULTILINE)
+DOCUMENT_SUFFIXES = (".doc", ".docx", ".odt", ".pages", ".pdf")
 
 
-def read_script(path: Path) -> Script:
-    """Plain text, or the text of a caption file without its times."""
+def read_script(path: Path, encoding: str | None = None) -> Script:
+    """Plain text, RTF, or the text of a caption file without its times."""
     if path.suffix.lower() in DOCUMENT_SUFFIXES:
-        raise WordcueError(f"{path}: a script must be plain text, SRT or VTT. Save it as a .txt file.")
-    text = "" if path.suffix.lower() in CAPTION_SUFFIXES else read_plain_text(path, LIMIT_MB)
-    if path.suffix.lower() in CAPTION_SUFFIXES or _CUE_TIMES.search(text):
-        lines = [_unwrap(cue.text) for cue in read_cues(path)]
+        raise WordcueError(f"{path}: a script must be plain text, RTF or subtitles. Save it as a .txt file.")
+    source = Input(read_bytes(path, reading.LIMIT_MB), str(path), encoding)
+    is_named_so = any(path.suffix.lower() in each.suffixes for each in FORMATS.values() if each.read)
+    if is_named_so or reading.format_inside(source):
+        lines = [_unwrap(cue.text) for cue in reading.whole(reading.read_input(source)).cues]
+    elif len(source.data) > LIMIT_MB * MEGABYTE:
+        raise WordcueError(f"{path}: over the limit of {LIMIT_MB} MB for a script. Is it the right file?")
     else:
-        lines = text.splitlines()
+        lines = without_debris(source.text).splitlines()
     if not any(char.isalnum() for line in lines for char in line):
         raise WordcueError(f"{path}: has no words. Put the spoken text in it, or leave out --script.")
-    return Script(str(path), tuple(" ".join(line.split()) for line in lines if line.strip()))
+    spaced = (" ".join(filter(None, line.replace("\t", " ").split(" "))) for line in lines)  # no-break spaces stay
+    return Script(str(path), tuple(line.strip() for line in spaced if line.strip()))
 
 
 def _unwrap(text: str) -> str:

@@ -20,6 +20,7 @@ STANDARD_RATES = (
     *(rate * NTSC for rate in (24, 30, 48, 60, 120)),
 )
 RATE_WITHOUT_VIDEO = Fraction(24)
+MAX_RATE = 240
 _TIMECODE = re.compile(r"([01]?[0-9]|2[0-3])[:;]([0-5][0-9])[:;]([0-5][0-9])[:;]([0-9]{2,3})")
 
 
@@ -66,9 +67,18 @@ def standard_rate(rate: Fraction) -> Fraction:
     return nearest if abs(nearest - rate) < nearest / 50 else Fraction(max(round(rate), 1))
 
 
-def timeline_of(picture: Picture | None, start_timecode: str | None) -> Timeline:
+def parse_rate(rate: str | float | Fraction) -> Fraction:
+    """A frame rate as people give it: 25, 23.976, 29,97 or 30000/1001."""
+    text = str(rate).strip().lower().removesuffix("fps").strip().replace(",", ".")
+    if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,20}|/[1-9][0-9]{0,8})?", text) or not 1 <= Fraction(text) <= MAX_RATE:
+        raise UsageError(f"{rate!r} is not a frame rate. Give one such as 25, 23.976 or 30000/1001.")
+    nearest = min(STANDARD_RATES, key=lambda standard: abs(standard - Fraction(text)))
+    return nearest if abs(nearest - Fraction(text)) < Fraction(1, 100) else Fraction(text)
+
+
+def timeline_of(picture: Picture | None, start_timecode: str | None, frame_rate: Fraction | None = None) -> Timeline:
     """The timeline that starts at `start_timecode`, or else at the file's own timecode, or else at zero."""
-    rate = standard_rate(picture.frame_rate) if picture and picture.frame_rate else None
+    rate = standard_rate(picture.frame_rate) if picture and picture.frame_rate else frame_rate
     if start_timecode is not None and start_timecode.strip().lower() != FILES_OWN:
         return _parse(start_timecode.strip(), rate, "--start-timecode")
     if picture and picture.timecode:
@@ -78,10 +88,12 @@ def timeline_of(picture: Picture | None, start_timecode: str | None) -> Timeline
     return Timeline(rate or RATE_WITHOUT_VIDEO, drop_frame=rate in DROP_FRAME_RATES)
 
 
-def check_start_timecode(start_timecode: str | None, picture: Picture | None) -> None:
+def check_start_timecode(
+    start_timecode: str | None, picture: Picture | None, frame_rate: Fraction | None = None
+) -> None:
     """Fail now, before any work, if no timeline for this picture can start there."""
     if start_timecode is not None:
-        timeline_of(picture, start_timecode)
+        timeline_of(picture, start_timecode, frame_rate)
 
 
 def _parse(text: str, rate: Fraction | None, what: str) -> Timeline:

@@ -2,37 +2,53 @@
 
 import json
 import re
+from bisect import bisect_right
+from collections.abc import Iterable
 from dataclasses import asdict, replace
 from fractions import Fraction
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from wordcue.core.errors import UsageError, WordcueError
 from wordcue.core.files import read_text
-from wordcue.core.model import Origin, Picture, Transcript, Word
+from wordcue.core.model import Origin, Picture, Sound, Speaker, Task, Transcript, Word
 from wordcue.core.notices import Notice
+from wordcue.core.track import Track
+from wordcue.formats import track_json
 from wordcue.formats.document import Document
 from wordcue.formats.escapes import one_line
+from wordcue.formats.json_fields import (
+    confidence_of,
+    listed,
+    optional,
+    span_fields,
+    span_ms,
+    speaker_id,
+    speakers_in,
+    time_ms,
+    unquoted,
+    word_fields,
+    words_of,
+)
 from wordcue.text.languages import base_language, parse_language
 from wordcue.text.scripts import is_unspaced
 
 VERSION = 1
 LIMIT_MB = 200
-MAX_TIME_S = 1000 * 3600
 MAX_SIDE_PX = 65536
 MAX_FRAME_RATE = 100_000
 MAX_STEP_BACK_MS = 1000
-_NUMBERS = (float, int)  # compared exactly, as a bool is an int too
+_ANONYMOUS = re.compile(r"(?:speaker|spk|s)?[ _-]?(?:\d+|[a-z])|unknown", re.IGNORECASE)
 _SHAPE = '{"words": [{"text": "Hello", "start": 0.5, "end": 0.9}]}'
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def write(document: Document) -> str:
-    return dumps(document.transcript)
+    return dumps(document.transcript, document.track if document.saves_track else None)
 
 
-def dumps(transcript: Transcript) -> str:
+def dumps(transcript: Transcript, track: Track | None = None) -> str:
     """A word a line, so that the file is easy to read, mend and compare."""
     picture, shots_ms, duration_ms = transcript.picture, transcript.shots_ms, transcript.duration_ms
     head = {
@@ -43,12 +59,31 @@ def dumps(transcript: Transcript) -> str:
         "picture": picture and _picture_fields(picture),
         "shots": None if shots_ms is None else [shot_ms / 1000 for shot_ms in shots_ms],
         "notices": transcript.notices,
+        "notice_details": [_notice_fields(notice) for notice in transcript.notices],
         "origin": transcript.origin and asdict(transcript.origin),
+        "speakers": list(map(asdict, transcript.speakers)),
+        "sounds": None if transcript.sounds is None else list(map(_sound_fields, transcript.sounds)),
     }
     # ASCII escapes, because a notice may quote a file name that is not valid Unicode.
-    fields = "".join(f'  "{key}": {json.dumps(value)},\n' for key, value in head.items())
-    words = ",\n".join(map(_word_line, transcript.words))
-    return f'{{\n{fields}  "words": [\n{words}\n  ]\n}}\n'
+    fields = [f'"{key}": {json.dumps(value)}' for key, value in head.items()]
+    fields.append(f'"words": {_rows(map(word_fields, transcript.words))}')
+    if track is not None:
+        cues = _rows(map(track_json.cue_fields, track.cues))
+        fields.append(f'"track": {_encode(track_json.head_fields(track))[:-1]}, "cues": {cues}}}')
+    return "{\n  " + ",\n  ".join(fields) + "\n}\n"
+
+
+def _rows(entries: Iterable[dict[str, Any]]) -> str:
+    return "[\n" + ",\n".join(f"    {_encode(entry)}" for entry in entries) + "\n  ]"
+
+
+def _notice_fields(notice: str) -> dict[str, Any]:
+    notice = notice if isinstance(notice, Notice) else Notice(notice)
+    return {"kind": notice.kind, "spans": [span_fields(*span) for span in notice.spans_ms]}
+
+
+def _sound_fields(sound: Sound) -> dict[str, Any]:
+    return {"label": sound.label, **span_fields(sound.start_ms, sound.end_ms), "confidence": float(sound.confidence)}
 
 
 def _picture_fields(picture: Picture) -> dict[str, object]:
@@ -56,17 +91,20 @@ def _picture_fields(picture: Picture) -> dict[str, object]:
     return {"width": picture.width_px, "height": picture.height_px, "frame_rate": rate, "timecode": picture.timecode}
 
 
-def _word_line(word: Word) -> str:
-    flags = ', "joined": true' * word.joined + ', "ends_cue": true' * word.ends_cue
-    times = f'"start": {word.start_ms / 1000}, "end": {word.end_ms / 1000}'
-    return f'    {{"text": {_encode(word.text)}, {times}, "confidence": {float(word.confidence)}{flags}}}'
+def read_transcript(path: str | Path, *, encoding: str | None = None) -> Transcript:
+    return read_saved(path, encoding=encoding)[0]
 
 
-def read_transcript(path: str | Path) -> Transcript:
-    return loads(read_text(Path(path), LIMIT_MB), str(path))
+def read_saved(path: str | Path, *, encoding: str | None = None) -> tuple[Transcript, Track | None]:
+    """The transcript, and the cues if someone edited them."""
+    return load_saved(read_text(Path(path), LIMIT_MB, encoding), str(path))
 
 
 def loads(text_or_bytes: str | bytes, name: str) -> Transcript:
+    return load_saved(text_or_bytes, name)[0]
+
+
+def load_saved(text_or_bytes: str | bytes, name: str) -> tuple[Transcript, Track | None]:
     """`name` is what messages call the source."""
     try:
         data = json.loads(text_or_bytes.removeprefix("\ufeff") if isinstance(text_or_bytes, str) else text_or_bytes)
@@ -80,37 +118,85 @@ def loads(text_or_bytes: str | bytes, name: str) -> Transcript:
             f"{name}: nested too deeply, or a number is too long. It should look like {_SHAPE}"
         ) from error
     version = data.get("version") if isinstance(data, dict) else None
-    if isinstance(version := _unquoted(version), int | float) and version > VERSION:
+    if isinstance(version := unquoted(version), int | float) and version > VERSION:
         raise WordcueError(
             f"{name}: is version {data['version']}, and this wordcue reads up to {VERSION}. Upgrade wordcue."
         )
+    if isinstance(data, dict) and "words" not in data and (words := _words_of_segments(data)):
+        data["words"] = words
     if not isinstance(data, dict) or not isinstance(data.get("words"), list):
         raise WordcueError(f'{name}: has no list of "words". It should look like {_SHAPE}')
     try:
         transcript = _transcript(data)
-        return transcript if "backend" in data else _from_other_tool(transcript)
+        if "backend" not in data:
+            return _from_other_tool(_with_speakers(transcript, _segments(data))), None
+        track = optional(data, "track", dict)
+        return transcript, None if track is None else track_json.track_of(track)
     except ValueError as error:
         raise WordcueError(f"{name}: {error}.") from error
 
 
 def _transcript(data: dict[str, Any]) -> Transcript:
-    duration, picture = data.get("duration"), _optional(data, "picture", dict)
-    shots = _optional(data, "shots", list)
+    duration, picture = data.get("duration"), optional(data, "picture", dict)
+    shots = optional(data, "shots", list)
     return Transcript(
-        words=_words(data["words"]),
-        language=_optional(data, "language", str),
-        duration_ms=None if duration is None else _time_ms(duration, "duration"),
+        words=words_of(data["words"]),
+        language=optional(data, "language", str),
+        duration_ms=None if duration is None else time_ms(duration, "duration"),
         picture=None if picture is None else _picture(picture),
-        shots_ms=None if shots is None else tuple(sorted(_time_ms(shot, "shots") for shot in shots)),
-        backend=_optional(data, "backend", str),
-        notices=tuple(Notice(one_line(str(notice))) for notice in _optional(data, "notices", list) or ()),
-        origin=_origin(_optional(data, "origin", dict) or {}),
+        shots_ms=None if shots is None else tuple(sorted(time_ms(shot, "shots") for shot in shots)),
+        backend=optional(data, "backend", str),
+        notices=_notices(data),
+        speakers=speakers_in(data),
+        sounds=None if data.get("sounds") is None else tuple(map(_sound, listed(data, "sounds"))),
+        origin=_origin(optional(data, "origin", dict) or {}) if "backend" in data else None,
     )
 
 
+def _notices(data: dict[str, Any]) -> tuple[Notice, ...]:
+    lines, details = optional(data, "notices", list) or [], listed(data, "notice_details")
+    return tuple(
+        Notice(one_line(str(line)), optional(detail, "kind", str) or "note", map(span_ms, listed(detail, "spans")))
+        for line, detail in zip(lines, details if len(details) == len(lines) else [{}] * len(lines), strict=True)
+    )
+
+
+def _sound(fields: dict[str, Any]) -> Sound:
+    if not (label := optional(fields, "label", str)):
+        raise ValueError('a sound has no "label". Give it one, such as "applause"')
+    return Sound(one_line(label), *span_ms(fields), confidence_of(fields))
+
+
 def _origin(fields: dict[str, Any]) -> Origin | None:
-    key, tracks = _optional(fields, "media_key", str), _optional(fields, "audio_tracks", list) or ()
-    return Origin(key, tuple(tracks), fields.get("task", "transcribe")) if key else None
+    key, task = optional(fields, "media_key", str), fields.get("task", "transcribe")
+    if task not in get_args(Task):
+        raise ValueError(f'"task" must be one of {", ".join(get_args(Task))}, not {task!r:.40}')
+    return Origin(key, tuple(listed(fields, "audio_tracks", int)), task) if key else None
+
+
+def _segments(data: dict[str, Any]) -> list[dict[str, Any]]:
+    segments = data.get("segments")
+    return [each for each in segments if isinstance(each, dict)] if isinstance(segments, list) else []
+
+
+def _words_of_segments(data: dict[str, Any]) -> list[Any]:
+    """Whisper and WhisperX list the words under each segment."""
+    return [word for each in _segments(data) if isinstance(each.get("words"), list) for word in each["words"]]
+
+
+def _with_speakers(transcript: Transcript, segments: list[dict[str, Any]]) -> Transcript:
+    """Others may name the speaker of a segment and not of its words, and seldom list their speakers."""
+    turns = sorted((span_ms(each)[0], voice) for each in segments if (voice := speaker_id(each.get("speaker"))))
+
+    def placed(word: Word) -> Word:
+        turn = max(bisect_right(turns, word.middle_ms, key=lambda each: each[0]) - 1, 0)
+        return word if word.speaker else replace(word, speaker=turns[turn][1])
+
+    words = tuple(map(placed, transcript.words)) if turns else transcript.words
+    known = {speaker.id: speaker for speaker in transcript.speakers}
+    voices = filter(None, dict.fromkeys(word.speaker for word in words))
+    speakers = (known.get(voice) or Speaker(voice, None if _ANONYMOUS.fullmatch(voice) else voice) for voice in voices)
+    return replace(transcript, words=words, speakers=tuple(speakers))
 
 
 def _from_other_tool(transcript: Transcript) -> Transcript:
@@ -140,64 +226,11 @@ def _are_joined(before: str, after: str, language: str | None) -> bool:
     return any(unspaced) or len(before) == len(after) == 1 or after.startswith("%")
 
 
-def _optional(data: dict[str, Any], key: str, kind: type) -> Any:
-    value = data.get(key)
-    if value is not None and not isinstance(value, kind):
-        expected = "text" if kind is str else "a list" if kind is list else "an object"
-        raise ValueError(f'"{key}" must be {expected}, not {value!r:.40}. Correct it or leave it out')
-    return value
-
-
-def _words(entries: list[Any]) -> tuple[Word, ...]:
-    words = []
-    for number, entry in enumerate(entries, 1):
-        try:
-            word = _word(entry)
-        except ValueError as error:
-            raise ValueError(f"word {number}: {error}") from error
-        if word.text:
-            words.append(word)
-    return tuple(words)
-
-
-def _word(entry: Any) -> Word:
-    if not isinstance(entry, dict):
-        raise ValueError(f'must be an object with "text", "start" and "end", not {entry!r:.40}')
-    text = entry.get("text", entry.get("word"))  # Whisper's tools and OpenAI's API say "word"
-    if not isinstance(text, str):
-        raise ValueError('has no "text"' if text is None else f'"text" must be in quotes, not {text!r:.40}')
-    if not text.isprintable():
-        text = re.sub(" +", " ", one_line(text)).encode(errors="replace").decode()
-    start_ms, end_ms = _time_ms(entry.get("start"), "start"), _time_ms(entry.get("end"), "end")
-    if end_ms < start_ms:
-        raise ValueError(f"ends at {entry['end']} s, before it starts at {entry['start']} s. Correct its times")
-    confidence = _unquoted(entry.get("confidence"))
-    if confidence is None:
-        confidence = 1.0
-    elif type(confidence) not in _NUMBERS or not 0 <= confidence <= 1:
-        raise ValueError(f'"confidence" must be a number from 0 to 1, not {confidence!r:.40}')
-    return Word(text.strip(), start_ms, end_ms, confidence, entry.get("joined") is True, entry.get("ends_cue") is True)
-
-
-def _unquoted(value: Any) -> Any:
-    return float(value) if isinstance(value, str) and re.fullmatch(r"[0-9]+(\.[0-9]+)?", value) else value
-
-
-def _time_ms(value: Any, key: str) -> int:
-    seconds = value if type(value) is float else _unquoted(value)
-    if type(seconds) in _NUMBERS and 0 <= seconds <= MAX_TIME_S:
-        time_ms: int = round(seconds * 1000)
-        return time_ms
-    if seconds is None:
-        raise ValueError(f'has no "{key}". Give it in seconds')
-    raise ValueError(f'"{key}" must be a number of seconds from 0 to {MAX_TIME_S}, not {seconds!r:.40}')
-
-
 def _picture(fields: dict[str, Any]) -> Picture:
     width, height, rate = fields.get("width"), fields.get("height"), fields.get("frame_rate")
     if not (type(width) is int and type(height) is int and 0 < width <= MAX_SIDE_PX and 0 < height <= MAX_SIDE_PX):
         raise ValueError('"picture" needs a "width" and a "height" in whole pixels')
-    return Picture(width, height, None if rate is None else _frame_rate(rate), _optional(fields, "timecode", str))
+    return Picture(width, height, None if rate is None else _frame_rate(rate), optional(fields, "timecode", str))
 
 
 def _frame_rate(value: object) -> Fraction:

@@ -84,4 +84,4 @@ def _content(cue: Cue, document: Document) -> str:
         )
         for start_ms, end_ms in lit_spans(cue)
     ]
-    return f'<span style="text">{"<br/>".join(marked_lines(cue, escape_xml, marks))}</span>'
+    return f'<span style="text">{"<br/>".join(marked_lines(cue, lambda word: escape_xml(word.text), marks))}</span>'

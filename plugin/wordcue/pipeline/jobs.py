@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from wordcue.core.errors import WordcueError
 from wordcue.core.model import Transcript
 from wordcue.core.progress import OnProgress, ignore_progress
-from wordcue.formats.transcript_json import read_transcript
+from wordcue.formats.transcript_json import read_saved
 from wordcue.media.source import Source
 from wordcue.pipeline.cache import MediaCache
 from wordcue.pipeline.delivery import STDOUT, UNKNOWN_LANGUAGE, Delivery, Done
@@ -64,16 +64,20 @@ class Job:
         self, words: Transcript | str | Path, media: Source | None = None, on_progress: OnProgress = ignore_progress
     ) -> Captions:
         """Captions from a transcript, its JSON file, or media that was captioned before."""
+        saved = None
         if isinstance(words, Transcript):
             transcripts = [words]
         elif is_transcript_file(Path(words)):
-            transcripts = [read_transcript(Path(words))]
+            transcript, saved = read_saved(words)
+            transcripts = [transcript]
         else:
             transcripts, media = cached_transcripts(Source(Path(words)), self.speech), media or Source(Path(words))
         refusals: list[WordcueError] = []
         for transcript in transcripts:  # edits tell which of several they were made from
             try:
-                return make_captions(transcript, self.caption, media, cache=self.cache, on_progress=on_progress)
+                return make_captions(
+                    transcript, self.caption, media, saved=saved, cache=self.cache, on_progress=on_progress
+                )
             except WordcueError as error:
                 refusals.append(error)
         if refusals:

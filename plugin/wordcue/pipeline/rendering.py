@@ -1,12 +1,12 @@
 """The second half of the pipeline: from a transcript to captions, with no model."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from wordcue.captions.segmenter import segment
 from wordcue.core.model import Transcript
 from wordcue.core.notices import Notice
 from wordcue.core.progress import OnProgress, ignore_progress
+from wordcue.core.track import Track
 from wordcue.media.source import Source
 from wordcue.pipeline.cache import MediaCache
 from wordcue.pipeline.options import CaptionOptions
@@ -20,21 +20,28 @@ def make_captions(
     options: CaptionOptions,
     media: Source | None = None,
     *,
+    saved: Track | None = None,
     cache: bool = True,
     on_progress: OnProgress = ignore_progress,
 ) -> Captions:
-    """`media` supplies the picture's size, frame rate and cuts where the transcript lacks them."""
+    """`media` supplies the picture's size, frame rate and cuts where the transcript lacks them.
+
+    `saved` are the edited cues that its file held. They stand, unless an option asks for other cues.
+    """
     preset = options.load_preset(transcript.language)
-    wants_shots = preset.rules.shot_changes and options.edits is None
+    saved = saved if options == CaptionOptions() else None
+    wants_shots = preset.rules.shot_changes and options.edits is None and saved is None
     if media is not None:
         transcript = _with_picture(transcript, media, wants_shots)
         if wants_shots and transcript.picture and transcript.shots_ms is None:
             transcript = replace(transcript, shots_ms=_shots_ms(media, cache, on_progress))
     if options.edits is not None:
-        from wordcue.formats.reading import read_cues
-        from wordcue.timing.edits import apply_edits
+        from wordcue.formats.reading import read_track
+        from wordcue.pipeline.editing import edited
 
-        return Captions(*apply_edits(transcript, read_cues(Path(options.edits)), str(options.edits)), preset)
+        transcript, saved = edited(transcript, read_track(options.edits), str(options.edits))
+    if saved is not None:
+        return Captions.of(transcript, saved, preset, edited=True)
     if wants_shots and transcript.picture and transcript.shots_ms is None:
         transcript = replace(transcript, notices=(*transcript.notices, Notice(NO_SHOTS, "shots")))
     return Captions(transcript, segment(transcript, preset.rules), preset)

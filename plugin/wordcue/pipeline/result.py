@@ -26,10 +26,11 @@ class Captions:
     cues: tuple[Cue, ...]
     preset: "Preset"
     header: Track = field(default=Track(()), repr=False)  # the track without its cues
+    edited: bool = False  # someone made the cues, so the JSON saves them too
 
     @staticmethod
-    def of(transcript: Transcript, track: Track, preset: "Preset") -> "Captions":
-        return Captions(transcript, track.cues, preset, replace(track, cues=()))
+    def of(transcript: Transcript, track: Track, preset: "Preset", *, edited: bool = False) -> "Captions":
+        return Captions(transcript, track.cues, preset, replace(track, cues=()), edited)
 
     @property
     def track(self) -> Track:
@@ -89,7 +90,9 @@ class Captions:
     def document(self, karaoke: bool | None = None, start_timecode: str | None = None) -> Document:
         """What writers are given."""
         karaoke = self.preset.karaoke if karaoke is None else karaoke
-        return Document(self.transcript, self.track, self.preset.style, karaoke, start_timecode)
+        return Document(
+            self.transcript, self.track, self.preset.style, karaoke, start_timecode, saves_track=self.edited
+        )
 
 
 def check_not_media(path: Path) -> None:

@@ -7,7 +7,7 @@ from itertools import accumulate, islice, pairwise
 from wordcue.core.errors import WordcueError
 from wordcue.core.model import Transcript, Word
 from wordcue.core.notices import Notice, clock
-from wordcue.core.track import Cue
+from wordcue.core.track import Cue, Track
 from wordcue.timing.matching import MIN_AGREEMENT, Hit, Matcher
 from wordcue.timing.order import in_order
 from wordcue.timing.placing import place, unheard_runs, usual_length_ms
@@ -16,11 +16,9 @@ from wordcue.timing.spreading import share_out, timed
 FEWEST_WORDS_TO_JUDGE = 12  # fewer may simply have been rewritten
 
 
-def apply_edits(
-    transcript: Transcript, edited_cues: Sequence[Cue], name: str = "--edits"
-) -> tuple[Transcript, tuple[Cue, ...]]:
+def apply_edits(transcript: Transcript, track: Track, name: str = "--edits") -> tuple[Transcript, Track]:
     """The transcript in the corrected words, and the same cues with those words' times. `name` is for messages."""
-    cues = sorted((cue for cue in edited_cues if cue.words), key=lambda cue: cue.start_ms)
+    cues = sorted((cue for cue in track.cues if cue.words), key=lambda cue: cue.start_ms)
     if not cues:
         raise WordcueError(f"{name}: there are no cues with text. Is it the right file?")
     written = [word for cue in cues for word in _roughly_timed(cue)]
@@ -31,7 +29,7 @@ def apply_edits(
     spans = [slice(*ends) for ends in pairwise(accumulate((len(cue.words) for cue in cues), initial=0))]
     end_ms = max(transcript.duration_ms or 0, *(word.end_ms for word in (*heard, *written)))
     placed = in_order(place(written, _with_new_cues(match.hits, cues, spans), 0, end_ms), end_ms)
-    words = [_finished(word, hit, heard) for word, hit in zip(placed, match.hits, strict=True)]
+    words = [_finished(word, hit, heard, not track.speakers) for word, hit in zip(placed, match.hits, strict=True)]
 
     new_cues, moved = [], []
     for cue, span in zip(cues, spans, strict=True):
@@ -43,7 +41,8 @@ def apply_edits(
             moved.append(cue)
         remaining = iter(own)
         new_cues.append(replace(cue, lines=tuple(tuple(islice(remaining, len(line))) for line in cue.lines)))
-    return replace(transcript, words=tuple(words), notices=(*transcript.notices, *_report(moved))), tuple(new_cues)
+    transcript = replace(transcript, words=tuple(words), notices=(*transcript.notices, *_report(moved)))
+    return transcript, replace(track, cues=tuple(new_cues), word_times=False)
 
 
 def _roughly_timed(cue: Cue) -> list[Word]:
@@ -73,10 +72,18 @@ def _spread(cue: Cue) -> list[tuple[int, int]]:
     return share_out([usual_length_ms(word) for word in cue.words], cue.start_ms, cue.end_ms)
 
 
-def _finished(word: Word, hit: Hit | None, heard: Sequence[Word]) -> Word:
+def _finished(word: Word, hit: Hit | None, heard: Sequence[Word], takes_speaker: bool) -> Word:
     """An untouched word keeps its confidence. One that someone typed is certain."""
-    confidence = heard[hit.first].confidence if hit and heard[hit.first].text == word.text else 1.0
-    return replace(word, confidence=confidence, ends_cue=False)
+    said = heard[hit.first] if hit and heard else None
+    if not (hit and said and said.start_ms <= hit.end_ms and hit.start_ms <= said.end_ms):  # as in a new cue
+        return replace(word, confidence=1.0, ends_cue=False)
+    return replace(
+        word,
+        confidence=said.confidence if said.text == word.text else 1.0,
+        ends_cue=False,
+        speaker=said.speaker if takes_speaker else word.speaker,
+        language=said.language,
+    )
 
 
 def _moved_into(words: Sequence[Word], cue: Cue) -> list[Word]:
