@@ -18,6 +18,7 @@ from wordcue.speech.journal import Journal
 from wordcue.speech.language import Survey
 from wordcue.speech.listener import Stitcher, hear_in_order
 from wordcue.speech.repair import Passage, hear
+from wordcue.speech.speakers.diarizer import Diarizer, with_speakers
 from wordcue.speech.windows import Window, speech_windows
 
 
@@ -43,7 +44,7 @@ def recognise(
     backend, sizes, info = engine.backend, engine.main_backend, recording.info
     hints = replace(hints, main_language=Survey(backend, recording, ignore_progress).second_opinion(hints))
     damage: list[Notice] = []
-    stitcher = Stitcher()
+    stitcher, diarizer = Stitcher(), Diarizer()
     sample_count = done_ms = 0
 
     def report(words: tuple[Word, ...] = ()) -> None:
@@ -65,10 +66,12 @@ def recognise(
     work = Journal(journal, hear_window).hear if journal else hear_window
     for window, passage in hear_in_order(windows, work, engine.pool, 2 * sizes.parallel_windows, report):
         done_ms = window.hand_over_ms
+        diarizer.add(passage.words, passage.embeddings)
         report(words := stitcher.add(window, passage))
         if words:
             yield words
     heard = stitcher.transcript(sample_count // SAMPLES_PER_MS)
+    heard = with_speakers(heard, diarizer.people(heard.words))
     by_default = options.audio_track is None and recording.heard_tracks
     other_tracks = other_tracks_notices(recording.heard_tracks, info.tracks, bool(heard.words)) if by_default else ()
     return replace(

@@ -11,6 +11,7 @@ from wordcue.backends.protocol import Backend, Hints
 from wordcue.core.model import Word
 from wordcue.inference.audio import SAMPLES_PER_MS
 from wordcue.inference.vad import FRAME_MS, VOICED
+from wordcue.speech.speakers.head import Embeddings, embed
 from wordcue.speech.windows import Window, quietest_frame
 from wordcue.timing.order import in_order
 
@@ -48,13 +49,14 @@ class Passage:
     language: str | None
     backends: tuple[str, ...]
     notices: tuple[str, ...]
+    embeddings: Embeddings | None = None  # of the words' voices
 
 
 def hear(backend: Backend, window: Window, hints: Hints) -> Passage:
     audio = window.audio
     length_ms = len(audio) // SAMPLES_PER_MS
     heard = backend.recognise(audio, hints)
-    words = list(heard.words)
+    words, layers = list(heard.words), heard.layers
     if _is_guess(window, words):
         is_voice = (window.voice > SURELY_VOICED).sum() * FRAME_MS >= LEAST_SURE_MS
         return Passage((), (window.span_in_media(0, length_ms),) if is_voice else (), None, (), heard.notices)
@@ -74,7 +76,8 @@ def hear(backend: Backend, window: Window, hints: Hints) -> Passage:
                 words = _splice(words, found)
     words = in_order(words, length_ms)
     unheard_ms = tuple(window.span_in_media(*span) for span in skipped(window, words, REPORTED_MS))
-    return Passage(tuple(window.place(words)), unheard_ms, heard.language, heard.backends, heard.notices)
+    embeddings = embed(words, audio, layers)
+    return Passage(tuple(window.place(words)), unheard_ms, heard.language, heard.backends, heard.notices, embeddings)
 
 
 def _cut_up(window: Window, start_ms: int, end_ms: int, parts: int) -> list[tuple[int, int]]:

@@ -1,0 +1,1 @@
+"""Who says each word. See docs/how-it-works.md."""

@@ -1,0 +1,62 @@
+"""Speakers for the words heard so far, in a file or a live stream."""
+
+from array import array
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from wordcue.core.model import Speaker, Transcript, Word
+from wordcue.speech.speakers.head import Embeddings, thresholds_of
+from wordcue.speech.speakers.linkage import Labels, renumbered, sum_by, unit
+from wordcue.speech.speakers.people import People
+from wordcue.speech.speakers.turns import lengths_s, likeness, split_voices
+
+
+class Diarizer:
+    """Give it each window in order, and ask at any time. It keeps two numbers for each word, and no embeddings."""
+
+    def __init__(self) -> None:
+        self._head: str | None = None
+        self._people: People | None = None
+        self._middles_ms, self._voices = array("q"), array("q")
+
+    def add(self, words: Sequence[Word], embeddings: Embeddings | None) -> None:
+        """A window's words, on the media's clock. Those that an earlier window had serve only as context."""
+        if not words or embeddings is None or embeddings.head != (self._head or embeddings.head):
+            return  # two heads' embeddings can't be compared
+        thresholds = thresholds_of(embeddings.head)
+        self._head, self._people = embeddings.head, self._people or People(thresholds)
+        within, across = embeddings.within.astype(float), embeddings.across.astype(float)
+        voices, seconds = split_voices(words, within, thresholds), lengths_s(words)
+        sizes = sum_by(voices, seconds)
+        evidence = likeness(sum_by(voices, unit(within) * seconds[:, None]), sizes, thresholds.within_noise_ms)
+        numbers = self._people.add(evidence, sum_by(voices, across * seconds[:, None]), sizes)
+        for word, voice in zip(words, numbers[voices], strict=True):
+            if not self._middles_ms or word.middle_ms > self._middles_ms[-1]:
+                self._middles_ms.append(word.middle_ms)
+                self._voices.append(voice)
+
+    def people(self, words: Sequence[Word], count: int | None = None) -> Labels | None:
+        """Who speaks nearest in time to each word: 0 for the first to appear in any window, and so on."""
+        if not self._people or not words:
+            return None
+        middles_ms = np.array(self._middles_ms)
+        nearest = np.searchsorted((middles_ms[1:] + middles_ms[:-1]) / 2, [word.middle_ms for word in words])
+        return renumbered(self._people.of_voices(count)[self._voices])[nearest]
+
+    def label(self, words: Sequence[Word], count: int | None = None) -> tuple[Word, ...]:
+        """The words with their speakers. Later windows may change the answer for earlier words."""
+        people = self.people(words, count)
+        return tuple(words) if people is None else _with_people(words, people)
+
+
+def with_speakers(transcript: Transcript, people: Labels | None) -> Transcript:
+    if people is None:
+        return transcript
+    words = _with_people(transcript.words, renumbered(people))
+    return replace(transcript, words=words, speakers=tuple(map(Speaker, dict.fromkeys(str(w.speaker) for w in words))))
+
+
+def _with_people(words: Sequence[Word], people: Labels) -> tuple[Word, ...]:
+    return tuple(replace(word, speaker=str(person + 1)) for word, person in zip(words, people.tolist(), strict=True))

@@ -1,0 +1,1 @@
+"""Training the speaker heads."""
