@@ -1,0 +1,129 @@
+"""The new times of the lines, and what was wrong with the old ones."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from typing import Literal, NamedTuple
+
+from wordcue.core.notices import Notice, Span, clock, list_spans
+from wordcue.timing.sync.fitting import Fit
+from wordcue.timing.sync.search import CONVERSIONS
+from wordcue.timing.sync.snapping import loose_lines, stray_lines
+
+# A cue may come up this long before its speech, or after it, and be on time.
+MAX_LEAD_IN_MS, MAX_LAG_MS = 350, 100
+MAX_FROM_REFERENCE_MS = 40  # a frame
+MAX_TRIMMED_MS = 1500  # a longer overlap is meant
+SHORTEST_TRIMMED_MS = 300
+LISTED_BREAKS = 8
+
+
+class Break(NamedTuple):
+    """A place where the offset changes."""
+
+    at_ms: int  # in the media: the start of the first cue after it
+    jump_ms: int  # above 0 where the media has something that the subtitles didn't allow for
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    """What was wrong. `str` gives it as a phrase."""
+
+    late_ms: int  # at the start; below 0 if the subtitles were early
+    rate: float  # the old times were multiplied by this
+    breaks: tuple[Break, ...]
+    snapped: int  # loosely typed cues, each moved to its own speech
+    basis: Literal["words", "pattern"]
+    notices: tuple[Notice, ...] = ()
+
+    @property
+    def in_sync(self) -> bool:
+        return not (self.late_ms or self.rate != 1 or self.breaks or self.snapped)
+
+    def __str__(self) -> str:
+        parts = []
+        if self.late_ms:
+            seconds = abs(self.late_ms) / 1000
+            parts.append(f"{seconds:.{1 if seconds >= 1 else 2}f} s {'late' if self.late_ms > 0 else 'early'}")
+        if self.rate in CONVERSIONS:
+            parts.append("{} against {} frames a second".format(*CONVERSIONS[self.rate]))
+        elif self.rate != 1:
+            parts.append(f"drifting {abs(self.rate - 1) * 3600:.1f} s an hour {'early' if self.rate > 1 else 'late'}")
+        if self.breaks:
+            places = [f"{clock(each.at_ms)[:-2]} ({each.jump_ms / 1000:+.1f} s)" for each in self.breaks]
+            count = f"{len(places)} breaks" if len(places) > 1 else "one break"
+            parts.append(
+                f"{count} at {', '.join(places[:LISTED_BREAKS])}" + " and later" * (len(places) > LISTED_BREAKS)
+            )
+        if self.snapped:
+            parts.append(f"{self.snapped} loosely typed cue{'s' * (self.snapped > 1)}")
+        return ", ".join(parts) or "in sync"
+
+
+def retime(fit: Fit) -> tuple[list[Span], Findings]:
+    """A span for each of the fit's lines."""
+    snapped = loose_lines(fit.anchors, fit.due_ms) | stray_lines(fit.anchors, fit.due_ms)
+    lead_ms = _lead_in_ms(fit) if 2 * len(snapped) < max(len(fit.anchors), 1) else 0
+    rate, pieces = fit.path.rate, fit.path.pieces
+    spans = {}
+    for piece in pieces:
+        offset_ms = piece.offset_ms - lead_ms
+        for index in piece.lines:
+            line = fit.lines[index]
+            start_ms, end_ms = line.start_ms * rate + offset_ms, line.end_ms * rate + offset_ms
+            if index in snapped:
+                anchor = fit.anchors[index]
+                end_ms = max(end_ms + anchor.start_ms - lead_ms - start_ms, anchor.end_ms or 0)
+                start_ms = anchor.start_ms - lead_ms
+            spans[index] = (round(start_ms), round(end_ms))
+    for before, after in pairwise(index for index in spans if fit.lines[index].keys):
+        if {before, after} & snapped or fit.lines[before].end_ms <= fit.lines[after].start_ms:
+            spans[before] = _trimmed(spans[before], spans[after][0])
+    breaks = tuple(
+        Break(max(spans[after.lines.start][0], 0), round(after.offset_ms - before.offset_ms))
+        for before, after in pairwise(pieces)
+    )
+    times_ms, notices = _with_placeless(fit, spans)
+    late_ms = round(lead_ms - pieces[0].offset_ms)
+    findings = Findings(late_ms, rate, breaks, len(snapped), "words" if fit.by_words else "pattern", notices)
+    return times_ms, findings
+
+
+def _lead_in_ms(fit: Fit) -> float:
+    """A piece that is on time shows what lead-in the subtitler meant. Without one, it can't be told from an offset."""
+    early_ms, late_ms = (MAX_LEAD_IN_MS, MAX_LAG_MS) if fit.speech.is_audio else (MAX_FROM_REFERENCE_MS,) * 2
+    on_time = [piece for piece in fit.path.pieces if -late_ms <= piece.offset_ms <= early_ms]
+    return max(on_time, key=lambda piece: len(piece.lines)).offset_ms if on_time else 0
+
+
+def _trimmed(span: Span, next_ms: int) -> Span:
+    start_ms, end_ms = span
+    may_trim = end_ms - MAX_TRIMMED_MS <= next_ms < end_ms and next_ms - start_ms >= SHORTEST_TRIMMED_MS
+    return (start_ms, next_ms) if may_trim else span
+
+
+def _with_placeless(fit: Fit, spans: dict[int, Span]) -> tuple[list[Span], tuple[Notice, ...]]:
+    """The lines of a scene that the media lacks stay in the file, and are shown for no time at all."""
+    times_ms: list[Span] = []
+    places_ms = []
+    for is_placed, run in groupby(range(len(fit.lines)), lambda index: index in spans and spans[index][1] >= 0):
+        indexes = list(run)
+        if is_placed:
+            times_ms += [(max(spans[index][0], 0), spans[index][1]) for index in indexes]
+        else:
+            at_ms = max(spans.get(indexes[-1] + 1, (0, 0))[0], 0) if indexes[0] else 0
+            times_ms += [(at_ms, at_ms)] * len(indexes)
+            places_ms += [(at_ms, at_ms)] * len(indexes)
+    beyond_ms = [span for span in times_ms if span[0] >= fit.speech.duration_ms] if fit.speech.is_audio else []
+    notices = []
+    if places_ms:
+        places = list(dict.fromkeys(places_ms))
+        message = f"{_cues(places_ms)} for a part that the media lacks, and given no duration, at {list_spans(places)}."
+        notices.append(Notice(message, "cut", places))
+    if beyond_ms:
+        notices.append(Notice(f"{_cues(beyond_ms)} after the end of the media.", "cut", beyond_ms[:1]))
+    return times_ms, tuple(notices)
+
+
+def _cues(spans_ms: Sequence[Span]) -> str:
+    return "1 cue is" if len(spans_ms) == 1 else f"{len(spans_ms)} cues are"
