@@ -1,18 +1,16 @@
 """The exact moment at which each line's speech starts, once the line is roughly in place."""
 
 from collections.abc import Sequence
+from math import inf
 from typing import NamedTuple
 
-import numpy as np
-
-from wordcue.timing.sync.evidence import Line, Speech
+from wordcue.timing.sync.evidence import CLEAR_PAUSE_MS, Line, Speech
 from wordcue.timing.sync.scoring import UNIT_MS, WORD_REACH_MS
 from wordcue.timing.sync.search import Path
 from wordcue.timing.sync.sightings import SURE_WEIGHT, Sighting
 from wordcue.timing.units import seam_before
 
 ONSET_REACH_MS = 700
-CLEAR_PAUSE_MS = 250
 MAX_DROPPED_WORDS = 6  # from the start of a condensed line
 DROPPED_WORD_COST = 0.15
 
@@ -47,18 +45,16 @@ def sighted(
 
 def find_anchors(lines: Sequence[Line], speech: Speech, seen: dict[int, Sighting], path: Path) -> dict[int, Anchor]:
     anchors = {}
-    onsets_ms = speech.onsets_ms[speech.pauses_ms >= CLEAR_PAUSE_MS * speech.is_audio]
     for piece in path.pieces:
-        taken, free_ms = -1, -np.inf  # the last word of the line before, and when that line is half over
+        taken, free_ms = -1, -inf  # the last word of the line before, and its anchor
         for index in piece.lines:
             line, sighting = lines[index], seen.get(index)
             due_ms = line.start_ms * path.rate + piece.offset_ms
             anchor = _by_words(speech, sighting, taken, due_ms) if sighting else None
-            if anchor is None and line.keys and len(onsets_ms):
-                after = int(np.searchsorted(onsets_ms, due_ms))
-                nearest_ms = min(onsets_ms[max(after - 1, 0) : after + 1], key=lambda ms: abs(ms - due_ms))
+            if anchor is None and line.keys:
+                nearest_ms = speech.nearest_onset_ms(due_ms)
                 if abs(nearest_ms - due_ms) <= ONSET_REACH_MS and nearest_ms > free_ms:
-                    anchor = Anchor(float(nearest_ms))
+                    anchor = Anchor(nearest_ms)
             if anchor:
                 anchors[index] = anchor._replace(is_sure=anchor.is_sure and line.opens_with_speech)
                 free_ms = anchor.start_ms
@@ -77,7 +73,7 @@ def _by_words(speech: Speech, sighting: Sighting, taken: int, due_ms: float) -> 
     lowest = max(first - sighting.missed_before - MAX_DROPPED_WORDS, taken + 1 if taken < first else 0)
 
     def pause_ms(index: int) -> float:
-        return words[index].start_ms - words[index - 1].end_ms if index else np.inf
+        return words[index].start_ms - words[index - 1].end_ms if index else inf
 
     def merit(index: int) -> float:
         dropped = abs(first - index - sighting.missed_before)

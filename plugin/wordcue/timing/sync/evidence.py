@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import inf
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,9 +21,12 @@ from wordcue.timing.units import Unit, to_units
 
 Times = NDArray[np.float64]  # in milliseconds
 
-STILL_VOICED = 0.25  # the edges of a clear voice; at this level the detector starts neither early nor late
-SHORTEST_PAUSE_MS = 120
+STILL_VOICED = 0.25  # the edges of a clear voice
+SHORTEST_PAUSE_MS, CLEAR_PAUSE_MS = 120, 250
+MAX_LAG_MS, FEWEST_FOR_A_LAG = 400, 6
+SHORTEST_LINE_MS = 100  # a shorter cue is a frame of an animated sign
 LONGEST_LINE_MS = 8000  # a cue that stays for longer is a sign, or was left up
+LONGEST_TEXT = 600  # characters of a cue that count
 
 _SOUND = r"\[[^\[\]]*\]|\([^()]*\)|（[^（）]*）|【[^【】]*】|\*[^*]+\*"
 _OPENING_SOUND = re.compile(rf"\W*?(?:{_SOUND})")
@@ -49,7 +53,8 @@ def line_of(cue: Cue, language: str | None) -> Line:
 
 
 def _said(cue: Cue, language: str | None) -> list[Word]:
-    return split_words(_NOT_SAID.sub(" ", cue.text), language) if cue.kind in ("speech", "lyric") else []
+    is_spoken = cue.kind in ("speech", "lyric") and cue.end_ms - cue.start_ms >= SHORTEST_LINE_MS
+    return split_words(_NOT_SAID.sub(" ", cue.text[:LONGEST_TEXT]), language) if is_spoken else []
 
 
 @dataclass(frozen=True)
@@ -79,14 +84,32 @@ class Speech:
         pauses_ms: Times = np.maximum(self.onsets_ms - ends_ms[:-1], 0)
         return pauses_ms
 
+    @cached_property
+    def _clear_onsets_ms(self) -> list[float]:
+        return [-inf, *self.onsets_ms[self.pauses_ms >= CLEAR_PAUSE_MS * self.is_audio].tolist(), inf]
+
+    def nearest_onset_ms(self, time_ms: float) -> float:
+        """Of a phrase that follows a clear pause. It is infinite if there is none."""
+        after = bisect_right(self._clear_onsets_ms, time_ms)
+        return min(self._clear_onsets_ms[after - 1 : after + 1], key=lambda onset_ms: abs(onset_ms - time_ms))
+
     def with_words(self, words: Sequence[Word], heard_ms: Iterable[Span], *, is_whole: bool) -> "Speech":
-        """Words are more exact than the voice detector, so they take its place wherever there are some."""
+        """Words are more exact than the voice detector. They take its place, and show how late it is elsewhere."""
         spoken = _joined((word.start_ms, word.end_ms) for word in words)
-        unworded = [span for span in self.phrases_ms if not overlaps(spoken, *span)]
+        lag_ms = self._lag_ms(Speech(self.duration_ms, tuple(spoken)))
+        unworded = [(max(a - lag_ms, 0), max(b, a - lag_ms)) for a, b in self.phrases_ms if not overlaps(spoken, a, b)]
         phrases_ms = tuple(sorted(spoken + unworded))
         return replace(
             self, phrases_ms=phrases_ms, words=tuple(words), heard_ms=tuple(_joined(heard_ms)), is_whole=is_whole
         )
+
+    def _lag_ms(self, exact: "Speech") -> int:
+        pairs_ms = (
+            (self.nearest_onset_ms(onset_ms), onset_ms)
+            for onset_ms in exact.onsets_ms[exact.pauses_ms >= CLEAR_PAUSE_MS]
+        )
+        lags_ms = [rough_ms - onset_ms for rough_ms, onset_ms in pairs_ms if abs(rough_ms - onset_ms) < MAX_LAG_MS]
+        return round(np.median(lags_ms)) if len(lags_ms) >= FEWEST_FOR_A_LAG else 0
 
 
 def speech_of_voice(voice: Floats) -> Speech:

@@ -30,6 +30,7 @@ class Scorer:
 
     def __init__(self, lines: Sequence[Line], speech: Speech, sightings: Sequence[Sequence[Sighting]]) -> None:
         self.lines, self.steps = lines, speech.duration_ms // STEP_MS + 1
+        self.spoken = [index for index, line in enumerate(lines) if line.keys]
         self._size = self.steps + 2 * MARGIN_STEPS
         ends_ms = np.array([end_ms for _, end_ms in speech.phrases_ms], np.float64)
         before = np.clip(speech.pauses_ms / FULL_PAUSE_MS, LEAST_EDGE if speech.is_audio else 1, 1)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import groupby, permutations
+from itertools import pairwise, permutations
 
 import numpy as np
 
@@ -46,27 +46,26 @@ class Path:
 
 def best_path(scorer: Scorer, rates: Iterable[float]) -> Path:
     """Rates are tried on a few blocks of lines, and only the best on all."""
-    count = len(scorer.lines)
+    count = len(scorer.spoken)
     if count > TRIAL_LINES * TRIAL_BLOCKS:
         firsts = ((count - TRIAL_LINES) * (2 * block + 1) // (2 * TRIAL_BLOCKS) for block in range(TRIAL_BLOCKS))
-        trial = [index for first in firsts for index in range(first, first + TRIAL_LINES)]
+        trial = [index for first in firsts for index in scorer.spoken[first : first + TRIAL_LINES]]
         rates = sorted(rates, key=lambda rate: -_walk(scorer, rate, trial)[0])[:FINALISTS]
     return max((path_at(scorer, rate) for rate in rates), key=lambda path: path.score)
 
 
 def odd_rate(scorer: Scorer) -> float:
     """Roughly, a rate that is no ratio of frame rates, as from a recorder whose clock ran fast."""
-    first = max((len(scorer.lines) - TRIAL_LINES) // 2, 0)
-    trial = range(first, min(first + TRIAL_LINES, len(scorer.lines)))
+    first = max((len(scorer.spoken) - TRIAL_LINES) // 2, 0)
+    trial = scorer.spoken[first : first + TRIAL_LINES]
     return max(ODD_RATES, key=lambda rate: _walk(scorer, rate, trial)[0])
 
 
 def path_at(scorer: Scorer, rate: float) -> Path:
-    score, offsets = _walk(scorer, rate, range(len(scorer.lines)))
-    pieces: list[Piece] = []
-    for offset, run in groupby(offsets):
-        first = pieces[-1].lines.stop if pieces else 0
-        pieces.append(Piece(range(first, first + len(list(run))), offset * STEP_MS))
+    score, offsets = _walk(scorer, rate, scorer.spoken)
+    changes = [place for place in range(1, len(offsets)) if offsets[place] != offsets[place - 1]]
+    edges = pairwise([0, *(scorer.spoken[place] for place in changes), len(scorer.lines)])
+    pieces = (Piece(range(*edge), offsets[place] * STEP_MS) for edge, place in zip(edges, [0, *changes], strict=True))
     return Path(rate, tuple(pieces), score)
 
 
@@ -98,10 +97,10 @@ def _walk(scorer: Scorer, rate: float, indexes: Sequence[int]) -> tuple[float, l
 
 def offsets_to_try(scorer: Scorer, rate: float) -> range:
     """From that which starts the first line with the media to that which ends the last with it, and some more."""
-    lines, duration_ms = scorer.lines, scorer.steps * STEP_MS
-    middle_ms, furthest_ms = lines[len(lines) // 2].start_ms, duration_ms + MAX_OVERHANG_MS
-    first_ms = max(lines[0].start_ms, middle_ms - furthest_ms) * rate
-    last_ms = min(lines[-1].start_ms, middle_ms + furthest_ms) * rate
+    first_ms, middle_ms, last_ms = (scorer.lines[scorer.spoken[n]].start_ms for n in (0, len(scorer.spoken) // 2, -1))
+    duration_ms = scorer.steps * STEP_MS
+    first_ms = round(max(first_ms, middle_ms - duration_ms - MAX_OVERHANG_MS) * rate)
+    last_ms = round(min(last_ms, middle_ms + duration_ms + MAX_OVERHANG_MS) * rate)
     low_ms, high_ms = sorted((-first_ms, duration_ms - last_ms))
     reach_ms = min(REACH_MS, duration_ms)
-    return range(int(low_ms - reach_ms) // STEP_MS, int(high_ms + reach_ms) // STEP_MS + 1)
+    return range((low_ms - reach_ms) // STEP_MS, (high_ms + reach_ms) // STEP_MS + 1)

@@ -1,13 +1,12 @@
 """The new times of the lines, and what was wrong with the old ones."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import groupby, pairwise
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from wordcue.core.notices import Notice, Span, clock, list_spans
+from wordcue.core.notices import Notice, Span, list_spans
+from wordcue.timing.sync.findings import Break, Findings
 from wordcue.timing.sync.fitting import Fit
-from wordcue.timing.sync.search import CONVERSIONS
 from wordcue.timing.sync.snapping import loose_lines, stray_lines
 
 # A cue may come up this long before its speech, or after it, and be on time.
@@ -15,53 +14,15 @@ MAX_LEAD_IN_MS, MAX_LAG_MS = 350, 100
 MAX_FROM_REFERENCE_MS = 40  # a frame
 MAX_TRIMMED_MS = 1500  # a longer overlap is meant
 SHORTEST_TRIMMED_MS = 300
-LISTED_BREAKS = 8
 
 
-class Break(NamedTuple):
-    """A place where the offset changes."""
-
-    at_ms: int  # in the media: the start of the first cue after it
-    jump_ms: int  # above 0 where the media has something that the subtitles didn't allow for
-
-
-@dataclass(frozen=True, slots=True)
-class Findings:
-    """What was wrong. `str` gives it as a phrase."""
-
-    late_ms: int  # at the start; below 0 if the subtitles were early
-    rate: float  # the old times were multiplied by this
-    breaks: tuple[Break, ...]
-    snapped: int  # loosely typed cues, each moved to its own speech
-    basis: Literal["words", "pattern"]
-    notices: tuple[Notice, ...] = ()
-
-    @property
-    def in_sync(self) -> bool:
-        return not (self.late_ms or self.rate != 1 or self.breaks or self.snapped)
-
-    def __str__(self) -> str:
-        parts = []
-        if self.late_ms:
-            seconds = abs(self.late_ms) / 1000
-            parts.append(f"{seconds:.{1 if seconds >= 1 else 2}f} s {'late' if self.late_ms > 0 else 'early'}")
-        if self.rate in CONVERSIONS:
-            parts.append("{} against {} frames a second".format(*CONVERSIONS[self.rate]))
-        elif self.rate != 1:
-            parts.append(f"drifting {abs(self.rate - 1) * 3600:.1f} s an hour {'early' if self.rate > 1 else 'late'}")
-        if self.breaks:
-            places = [f"{clock(each.at_ms)[:-2]} ({each.jump_ms / 1000:+.1f} s)" for each in self.breaks]
-            count = f"{len(places)} breaks" if len(places) > 1 else "one break"
-            parts.append(
-                f"{count} at {', '.join(places[:LISTED_BREAKS])}" + " and later" * (len(places) > LISTED_BREAKS)
-            )
-        if self.snapped:
-            parts.append(f"{self.snapped} loosely typed cue{'s' * (self.snapped > 1)}")
-        return ", ".join(parts) or "in sync"
+class Placed(NamedTuple):
+    spans_ms: list[Span]  # for each of the fit's lines
+    findings: Findings
+    notices: tuple[Notice, ...]
 
 
-def retime(fit: Fit) -> tuple[list[Span], Findings]:
-    """A span for each of the fit's lines."""
+def place_lines(fit: Fit) -> Placed:
     snapped = loose_lines(fit.anchors, fit.due_ms) | stray_lines(fit.anchors, fit.due_ms)
     lead_ms = _lead_in_ms(fit) if 2 * len(snapped) < max(len(fit.anchors), 1) else 0
     rate, pieces = fit.path.rate, fit.path.pieces
@@ -85,8 +46,8 @@ def retime(fit: Fit) -> tuple[list[Span], Findings]:
     )
     times_ms, notices = _with_placeless(fit, spans)
     late_ms = round(lead_ms - pieces[0].offset_ms)
-    findings = Findings(late_ms, rate, breaks, len(snapped), "words" if fit.by_words else "pattern", notices)
-    return times_ms, findings
+    findings = Findings(late_ms, rate, breaks, len(snapped), "words" if fit.by_words else "pattern")
+    return Placed(times_ms, findings, notices)
 
 
 def _lead_in_ms(fit: Fit) -> float:
