@@ -9,7 +9,7 @@ from wordcue.timing.sync.scoring import STEP_MS, Scorer
 from wordcue.timing.sync.search import BREAK_COST, Path, Piece, offsets_to_try
 
 REACH_LINES = 400  # on each side of a break
-MAX_OVERLAP_MS = 1000  # of the last line before a break with the first after it
+SLACK_MS = 1000  # by which the last line before a break may overlap the first after it
 CUT_LINE_COST = 0.3
 ANY_CUT_COST = 2.0  # adverts and added scenes are commoner than scenes taken out
 
@@ -35,9 +35,9 @@ def _without_detours(scorer: Scorer, path: Path) -> list[Piece]:
     kept: list[Piece] = []
     for number, piece in enumerate(path.pieces):
         around_ms = [each.offset_ms for each in (*kept[-1:], *path.pieces[number + 1 : number + 2])]
-        is_detour = len(around_ms) == 2 and not min(around_ms) <= piece.offset_ms <= max(around_ms)
-        score = scores_at(scorer, path.rate, piece.lines, piece.offset_ms).sum()
-        if score > (BREAK_COST if is_detour else 0) or not around_ms:
+        # The breaks that would go with it: none at either end, and two if the offset comes back.
+        breaks = 0 if len(around_ms) < 2 else 1 if min(around_ms) <= piece.offset_ms <= max(around_ms) else 2
+        if not around_ms or scores_at(scorer, path.rate, piece.lines, piece.offset_ms).sum() > breaks * BREAK_COST:
             kept.append(replace(piece, lines=range(kept[-1].lines.stop if kept else 0, piece.lines.stop)))
     return [*kept[:-1], replace(kept[-1], lines=range(kept[-1].lines.start, len(scorer.lines)))]
 
@@ -51,12 +51,14 @@ def _settle(scorer: Scorer, rate: float, first: Piece, second: Piece) -> list[Pi
     # A row for each last line of the first piece, and a column for each first line of the second.
     cut_counts = np.arange(len(near)) - np.arange(len(near))[:, None] - 1
     fits = np.cumsum(early)[:, None] + np.cumsum(late[::-1])[::-1]
-    room_ms = starts_ms - ends_ms[:, None] + min(second.offset_ms - first.offset_ms, 0)
+    lost_ms = max(first.offset_ms - second.offset_ms, 0)
+    overlap_ms = ends_ms[:, None] + lost_ms - starts_ms
+    cut_ms = np.where(cut_counts > 0, np.roll(ends_ms, 1) - np.roll(starts_ms, -1)[:, None], 0)
     # Any moment of a pause is as likely as another to hold the break, so a long pause is likelier than a short one.
     pauses = np.log1p(np.maximum(starts_ms - np.roll(ends_ms, 1), 0) / 1000)
     totals = fits + (pauses + np.roll(pauses, -1)[:, None]) / 2 - CUT_LINE_COST * cut_counts
     totals -= ANY_CUT_COST * (cut_counts > 0)
-    totals[(cut_counts < 0) | (room_ms < -MAX_OVERLAP_MS)] = -np.inf
+    totals[(cut_counts < 0) | (overlap_ms > SLACK_MS) | (cut_ms > lost_ms + 3 * SLACK_MS)] = -np.inf
     last, following = np.unravel_index(totals.argmax(), totals.shape)
     as_found = fits[at - near.start - 1, at - near.start]
     if totals[last, following] < as_found - max(BREAK_COST, as_found / 4):  # the scenes are in another order

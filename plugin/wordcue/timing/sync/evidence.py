@@ -30,7 +30,7 @@ LONGEST_TEXT = 600  # characters of a cue that count
 
 _SOUND = r"\[[^\[\]]*\]|\([^()]*\)|（[^（）]*）|【[^【】]*】|\*[^*]+\*"
 _OPENING_SOUND = re.compile(rf"\W*?(?:{_SOUND})")
-_NOT_SAID = re.compile(rf"{_SOUND}|^[-–— ]*(?:[^\W\d_][\w.'#]* ?){{1,3}}+:(?!\S)", re.MULTILINE)
+_NOT_SAID = re.compile(rf"{_SOUND}|^[-–— ]*[^\W\d_][\w.']*(?: [\w.'#]+){{0,2}}:(?!\S)", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,6 +92,13 @@ class Speech:
         """Of a phrase that follows a clear pause. It is infinite if there is none."""
         after = bisect_right(self._clear_onsets_ms, time_ms)
         return min(self._clear_onsets_ms[after - 1 : after + 1], key=lambda onset_ms: abs(onset_ms - time_ms))
+
+    @cached_property
+    def _word_starts_ms(self) -> frozenset[int]:
+        return frozenset(word.start_ms for word in self.words)
+
+    def has_word_at(self, start_ms: float) -> bool:
+        return start_ms in self._word_starts_ms
 
     def with_words(self, words: Sequence[Word], heard_ms: Iterable[Span], *, is_whole: bool) -> "Speech":
         """Words are more exact than the voice detector. They take its place, and show how late it is elsewhere."""

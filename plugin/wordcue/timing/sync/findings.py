@@ -36,7 +36,7 @@ class Findings:
             seconds = abs(self.late_ms) / 1000
             parts.append(f"{seconds:.{1 if seconds >= 1 else 2}f} s {'late' if self.late_ms > 0 else 'early'}")
         if self.rate in CONVERSIONS:
-            parts.append("{} against {} frames a second".format(*CONVERSIONS[self.rate]))
+            parts.append("{} against {}".format(*CONVERSIONS[self.rate]))
         elif self.rate != 1:
             parts.append(f"drifting {abs(self.rate - 1) * 3600:.1f} s an hour {'early' if self.rate > 1 else 'late'}")
         if self.breaks:

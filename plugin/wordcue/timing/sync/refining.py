@@ -80,7 +80,10 @@ def _are_alike(first: Estimate, second: Estimate) -> bool:
 
 
 def _centre(values_ms: Times) -> Estimate:
-    centre_ms = float(np.median(values_ms))
+    """It starts from the densest half, as a detector that errs is late more often than early."""
+    ordered_ms, half = np.sort(values_ms), len(values_ms) // 2
+    first = int((ordered_ms[half:] - ordered_ms[: len(ordered_ms) - half]).argmin())
+    centre_ms = float(np.median(ordered_ms[first : first + half + 1]))
     for _ in range(5):
         weights, spread_ms = _weights(values_ms - centre_ms)
         centre_ms = float(np.average(values_ms, weights=weights))
@@ -103,6 +106,6 @@ def _slope(own_ms: Sequence[Times], heard_ms: Sequence[Times]) -> Estimate:
 
 
 def _weights(residuals_ms: Times) -> tuple[Times, float]:
-    """Cauchy's weights, and the spread that they rest on."""
+    """Geman and McClure's weights, and the spread that they rest on."""
     spread_ms = max(MAD_TO_DEVIATION * float(np.median(np.abs(residuals_ms))), LEAST_SPREAD_MS)
-    return 1 / (1 + (residuals_ms / (2 * spread_ms)) ** 2), spread_ms
+    return 1 / (1 + (residuals_ms / (1.5 * spread_ms)) ** 2) ** 2, spread_ms
