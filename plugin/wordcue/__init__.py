@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from wordcue.pipeline.api import caption, render
     from wordcue.pipeline.options import SpeechOptions
     from wordcue.pipeline.result import Captions
+    from wordcue.pipeline.syncing.api import sync
+    from wordcue.pipeline.syncing.synchroniser import Synced
     from wordcue.pipeline.transcriber import Transcriber
 
 __all__ = [
@@ -22,6 +24,7 @@ __all__ = [
     "Progress",
     "Source",
     "SpeechOptions",
+    "Synced",
     "Transcriber",
     "Transcript",
     "UsageError",
@@ -29,6 +32,7 @@ __all__ = [
     "WordcueError",
     "caption",
     "render",
+    "sync",
 ]
 
 # Imported on first use: yt-dlp loads every plugin on every run, and `--help` should be instant.
@@ -42,6 +46,8 @@ _HOMES = {
     "pipeline.api": ("caption", "render"),
     "pipeline.options": ("SpeechOptions",),
     "pipeline.result": ("Captions",),
+    "pipeline.syncing.api": ("sync",),
+    "pipeline.syncing.synchroniser": ("Synced",),
     "pipeline.transcriber": ("Transcriber",),
 }
 

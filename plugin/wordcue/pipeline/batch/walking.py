@@ -12,6 +12,10 @@ SYSTEM_FOLDERS = ("@eaDir", "#recycle", "@Recycle", "$RECYCLE.BIN", "System Volu
 
 
 def find_media(root: Path, on_error: Callable[[OSError], None]) -> Iterator[Path]:
+    return filter(_is_source_media, find_files(root, on_error))
+
+
+def find_files(root: Path, on_error: Callable[[OSError], None]) -> Iterator[Path]:
     """In name order. Links to folders are followed, but no folder is entered twice."""
     entered: set[Path] = set()
     for folder, subfolders, names in os.walk(root, onerror=on_error, followlinks=True):
@@ -20,7 +24,7 @@ def find_media(root: Path, on_error: Callable[[OSError], None]) -> Iterator[Path
             continue
         entered.add(real)
         subfolders[:] = sorted(name for name in subfolders if not name.startswith(".") and name not in SYSTEM_FOLDERS)
-        yield from filter(_is_source_media, (Path(folder, name) for name in sorted(names)))
+        yield from (Path(folder, name) for name in sorted(names))
 
 
 def _is_source_media(path: Path) -> bool:

@@ -20,7 +20,7 @@ class Break(NamedTuple):
 class Findings:
     """What was wrong. `str` gives it as a phrase."""
 
-    late_ms: int  # at the start; below 0 if the subtitles were early
+    late_ms: int  # at the start, by their own clock; below 0 if the subtitles were early
     rate: float  # the old times were multiplied by this
     breaks: tuple[Break, ...]
     snapped: int  # loosely typed cues, each moved to its own speech

@@ -47,7 +47,7 @@ def place_lines(fit: Fit) -> Placed:
         for before, after in pairwise(pieces)
     )
     times_ms, notices = _with_placeless(fit, spans)
-    late_ms = round(lead_ms - pieces[0].offset_ms)
+    late_ms = round((lead_ms - pieces[0].offset_ms) / rate)
     findings = Findings(late_ms, rate, breaks, len(snapped), "words" if fit.by_words else "pattern")
     return Placed(times_ms, findings, notices)
 

@@ -36,13 +36,15 @@ class Scorer:
         before = np.clip(speech.pauses_ms / FULL_PAUSE_MS, LEAST_EDGE if speech.is_audio else 1, 1)
         onsets = 2 / 3 * self._density(speech.onsets_ms, before, TIGHT_MS)
         onsets += 1 / 3 * self._density(speech.onsets_ms, before, LOOSE_MS)
-        self._starts = {False: 0.2 + 0.8 * onsets, True: 0.55 + 0.45 * onsets}  # by whether the line is chained
+        # The constant parts are the shares of cues that start or end away from any phrase's edge.
+        self._start: Floats = onsets * np.float32(0.8) + np.float32(0.2)
+        self._chained_start: Floats = onsets * np.float32(0.45) + np.float32(0.55)
         linger_ms = LINGER_MS * speech.is_audio
-        self._ends = 0.45 + 0.55 * self._density(ends_ms + linger_ms, np.roll(before, -1), LINGER_SPREAD_MS)
+        self._ends: Floats = self._density(ends_ms + linger_ms, np.roll(before, -1), LINGER_SPREAD_MS) * 0.55 + 0.45
         voiced = np.zeros(self._size, np.float32)
         for start_ms, end_ms in speech.phrases_ms:
             voiced[MARGIN_STEPS + round(start_ms / STEP_MS) : MARGIN_STEPS + round(end_ms / STEP_MS)] = 1
-        self._voiced_before = np.cumsum(voiced) - voiced
+        self._voiced_before: Floats = np.cumsum(voiced) - voiced
         self._gaps_ms = _gaps_before_ms(lines)
         # Of two lines with the same words, only one may have been listened to, and would draw the other to it.
         self._seen = [
@@ -80,7 +82,8 @@ class Scorer:
             return (at(self._voiced_before, end) - at(self._voiced_before, start)) / np.float32(end - start)
 
         length, gap_ms = max(round(self.lines[index].length_ms * rate / STEP_MS), 1), self._gaps_ms[index]
-        odds = at(self._starts[gap_ms < CHAINED_MS], 0) * at(self._ends, length) * (0.1 + voiced_share(0, length))
+        odds = at(self._chained_start if gap_ms < CHAINED_MS else self._start, 0)
+        odds = odds * at(self._ends, length) * (0.1 + voiced_share(0, length))
         margin = QUIET_MARGIN_MS // STEP_MS
         quiet = min(gap_ms, LONGEST_QUIET_MS) // STEP_MS - margin
         if quiet > margin:

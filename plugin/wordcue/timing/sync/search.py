@@ -19,7 +19,7 @@ FRAME_RATES = {
 # What multiplies the times of subtitles made for one frame rate, to suit another. The commoner pair names a ratio.
 CONVERSIONS = {float(FRAME_RATES[a] / FRAME_RATES[b]): (a, b) for a, b in [*permutations(FRAME_RATES, 2)][::-1]}
 USUAL_RATES = (1.0, *CONVERSIONS)
-ODD_RATES = tuple(np.arange(0.9, 1.11, 0.004).tolist())
+ODD_RATES = tuple(0.9 + 0.004 * step for step in range(53))
 # Costs are in the scorer's units. A break must explain more than the best of some thousands of offsets does by chance.
 BREAK_COST, USUAL_RATE_COST, ODD_RATE_COST = 14.0, 3.0, 9.0
 REACH_MS = 10 * 60_000  # of breaks and cuts that cancel each other out

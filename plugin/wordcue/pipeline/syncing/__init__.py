@@ -1,0 +1,1 @@
+"""`wordcue sync`: the same cues, on time. The fitting itself is in timing/sync."""
