@@ -15,14 +15,16 @@ from wordcue_cli.backend_options import backend_options
 from wordcue_cli.delivery_options import FILE, delivery_options
 from wordcue_cli.listening_options import listening_options
 from wordcue_cli.preset_options import preset_options
+from wordcue_cli.speaker_options import SpeakersCommand, speakers_option
 
 if TYPE_CHECKING:
     from wordcue.pipeline.jobs import Job
 
 
-@click.command("caption")
+@click.command("caption", cls=SpeakersCommand)
 @click.argument("inputs", nargs=-1, required=True, type=FILE, metavar="FILE|FOLDER...")
 @listening_options
+@speakers_option
 @delivery_options
 @preset_options
 @backend_options

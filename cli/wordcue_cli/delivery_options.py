@@ -22,7 +22,7 @@ OPTIONS = (
         multiple=True,
         callback=_formats,
         metavar="LIST",
-        help="srt (default), vtt, ass, json, ttml, itt, fcpxml, premiere, avid, txt, csv, tsv.",
+        help="srt (default), vtt, ass, json, ttml, itt, fcpxml, premiere, avid, txt, md, docx, rttm, csv, tsv.",
     ),
     click.option(
         "-o", "--output", type=FILE, metavar="FILE", help="One file, in the format of its suffix; - is stdout."
@@ -31,6 +31,7 @@ OPTIONS = (
     click.option("--language-suffix", is_flag=True, help="Name files as Jellyfin and Plex expect: film.en.srt."),
     click.option("--karaoke/--no-karaoke", default=None, help="Highlight each word as it is spoken."),
     click.option("--start-timecode", metavar="TC|file", help="Where the timeline starts, such as 01:00:00:00."),
+    click.option("--timestamps", is_flag=True, help="Give each paragraph of txt, md or docx its time."),
     click.option("--burn", is_flag=True, help="Write a new video with the captions drawn in."),
     click.option("--embed", is_flag=True, help="Write a new video with a subtitle track."),
     click.option("--force", is_flag=True, help="Replace outputs that exist."),

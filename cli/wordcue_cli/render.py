@@ -10,9 +10,10 @@ import click
 from wordcue_cli import display
 from wordcue_cli.delivery_options import FILE, delivery_options
 from wordcue_cli.preset_options import preset_options
+from wordcue_cli.speaker_options import SpeakersCommand, speakers_option
 
 
-@click.command("render")
+@click.command("render", cls=SpeakersCommand)
 @click.argument("words", type=FILE, metavar="WORDS.json|MEDIA")
 @click.option("--edits", type=FILE, metavar="FILE", help="Corrected captions: their text, breaks and times are kept.")
 @click.option(
@@ -20,6 +21,7 @@ from wordcue_cli.preset_options import preset_options
 )
 @click.option("--audio-track", metavar="N[,N]|LANGUAGE", help="Whose transcript to take, and what --burn plays.")
 @click.option("--translate", is_flag=True, help="Take the media's translation.")
+@speakers_option
 @delivery_options
 @preset_options
 def command(words: Path, media: Path | None, **settings: Any) -> None:

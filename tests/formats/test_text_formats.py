@@ -43,7 +43,7 @@ def test_saving_replaces_a_file_only_when_forced(tmp_path):
     assert path.read_bytes().startswith(b"WEBVTT\n\n00:00:01.000 --> 00:00:03.500\nHello there,\nmy friend.\n\n")
 
 
-@pytest.mark.parametrize("format", [name for name in FORMATS if name != "premiere"])
+@pytest.mark.parametrize("format", [name for name, each in FORMATS.items() if name != "premiere" and not each.binary])
 def test_silence_can_be_written(format):
     assert "-->" not in captions().text(format, karaoke=True)
 

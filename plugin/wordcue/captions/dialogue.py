@@ -17,14 +17,19 @@ _TURN_MARKS = frozenset(f"{DASHES}\u200e\u200f\u202a\u202b")
 
 
 def voices(words: Sequence[Word]) -> list[str | None]:
-    """Who says each word. A word with no speaker, and a lone mark, go with the speaker before."""
+    """Who says each word. A word with no speaker, and a lone closing mark, go with the speaker before."""
     voice = next((word.speaker for word in words if word.speaker is not None), None)
     found = []
     for word in words:
-        if word.speaker != voice and word.speaker is not None and any(map(str.isalnum, word.text)):
+        if word.speaker != voice and word.speaker is not None and not _is_closing_mark(word.text):
             voice = word.speaker
         found.append(voice)
     return found
+
+
+def _is_closing_mark(text: str) -> bool:
+    _, core, trail = peel(text)
+    return not core and bool(closer(trail)) and not opening_dash(text)
 
 
 def opening_dash(text: str, *, before_digit: bool = False) -> str:

@@ -8,7 +8,7 @@ from itertools import cycle
 
 from wordcue.captions.dialogue import inserted, line_dashes, voices
 from wordcue.core.errors import UsageError
-from wordcue.core.model import Speaker, Transcript, Word
+from wordcue.core.model import Speaker, Transcript, Word, join_words
 from wordcue.core.notices import Notice
 from wordcue.core.styling import Run, runs_of, styled_parts
 from wordcue.core.track import Track
@@ -51,19 +51,19 @@ def speakers_of(transcript: Transcript) -> tuple[Speaker, ...]:
 def name_speakers(transcript: Transcript, cast: Cast) -> Transcript:
     """The transcript with the names given. Voices given the same name are one person, as all are if the count is 1."""
     found = speakers_of(transcript)
-    notices = transcript.notices
+    notices = tuple(notice for notice in transcript.notices if getattr(notice, "kind", "") != "cast")
     if not transcript.words:
         return transcript
     if not found and (cast.count or 1) > 1:
         message = "The transcript doesn't say who speaks, so there are no labels. Caption the media again."
-        return replace(transcript, notices=(*notices, Notice(message, "speakers")))
+        return replace(transcript, notices=(*notices, Notice(message, "cast")))
     if not found or cast.count == 1:
         found = found[:1] or (Speaker("1"),)
         transcript = replace(transcript, words=tuple(replace(word, speaker=found[0].id) for word in transcript.words))
     if (given := cast.count or len(cast.names)) and given != len(found):
         heard = f"{len(found)} {'voice' if len(found) == 1 else 'voices'}"
         way_out = f"To have {given}, caption the media with --speakers {given}." if cast.count else "Name them all."
-        notices += (Notice(f"The transcript has {heard}, and --speakers gives {given}. {way_out}", "speakers"),)
+        notices += (Notice(f"The transcript has {heard}, and --speakers gives {given}. {way_out}", "cast"),)
     names = [*cast.names, *[""] * len(found)]
     people: dict[str | int, Speaker] = {}
     ids: dict[str | None, str] = {}
@@ -97,8 +97,8 @@ def with_labels(track: Track) -> Track:
             first, *rest = lines[number]
             if first.speaker != voice and first.speaker is not None and first.speaker in names:
                 voice = first.speaker
-                at = first.text.index(dash) + len(dash)
-                lines[number] = (inserted(first, label_of(names[voice]), at), *rest)
+                if not join_words(lines[number]).replace(dash, "", 1).startswith(label := label_of(names[voice])):
+                    lines[number] = (inserted(first, label, first.text.index(dash) + len(dash)), *rest)
         cues.append(replace(cue, lines=tuple(lines)))
     return replace(track, cues=tuple(cues))
 

@@ -6,7 +6,22 @@ from pathlib import Path
 
 from wordcue.core.errors import UsageError
 from wordcue.core.notices import Notice
-from wordcue.formats import ass, avid, fcpxml, itt, plain_text, premiere, srt, transcript_json, ttml, vtt, word_table
+from wordcue.formats import (
+    ass,
+    avid,
+    docx,
+    fcpxml,
+    itt,
+    markdown,
+    plain_text,
+    premiere,
+    rttm,
+    srt,
+    transcript_json,
+    ttml,
+    vtt,
+    word_table,
+)
 from wordcue.formats.caption_file import CaptionFile, Input
 from wordcue.formats.document import Document
 from wordcue.formats.features import SIDES, STYLES, Feature, losses
@@ -52,6 +67,9 @@ FORMATS: dict[str, Format] = {
     "premiere": Format(".premiere.json", _utf8(premiere.write)),
     "avid": Format(".avid.txt", _utf8(avid.write)),
     "txt": Format(".txt", _utf8(plain_text.write)),
+    "md": Format(".md", _utf8(markdown.write)),
+    "docx": Format(".docx", docx.write, binary=True),
+    "rttm": Format(".rttm", _utf8(rttm.write)),
     "csv": Format(".csv", _utf8(word_table.write_csv)),
     "tsv": Format(".tsv", _utf8(word_table.write_tsv)),
 }

@@ -21,6 +21,8 @@ class Document:
     start_timecode: str | None = None  # a timecode, or "file" for the media's own
     frame_rate: Fraction | None = None  # of the timeline, where there is no video
     saves_track: bool = False  # someone made these cues, so the JSON holds them beside the words
+    name: str = ""  # of the recording
+    timestamps: bool = False  # each paragraph of a transcript shows its time
 
     @classmethod
     def of_track(cls, track: Track, *, frame_rate: Fraction | None = None) -> "Document":

@@ -1,9 +1,11 @@
-"""The words alone, in paragraphs."""
+"""A transcript to read, in paragraphs."""
 
 from wordcue.core.model import join_words
 from wordcue.formats.document import Document
-from wordcue.formats.prose import paragraphs
+from wordcue.formats.prose import passages
 
 
 def write(document: Document) -> str:
-    return "\n".join(f"{join_words(paragraph.words)}\n" for paragraph in paragraphs(document.transcript))
+    return "\n".join(
+        " ".join(filter(None, (time, name, join_words(words)))) + "\n" for time, name, words in passages(document)
+    )

@@ -21,6 +21,7 @@ def caption(
     translate: bool = False,
     preset: str | Path = "default",
     overrides: Mapping[str, object] = {},
+    speakers: bool | int | str | Sequence[str] | None = None,
     backend: str = "auto",
     model: str | Path | None = None,
     device: str = "auto",
@@ -40,6 +41,7 @@ def caption(
         translate: Write English for speech in another language.
         preset: The name of a built-in preset, or a TOML file.
         overrides: Any of a preset's keys, with the values to use instead.
+        speakers: Label who speaks: True, their number, or their names in order of appearance.
         backend: "parakeet", "whisper", "kyutai" or an installed one's name; "auto" chooses by the language.
         model: A Hugging Face repository or a checkpoint's folder, in place of the backend's default.
         device: "auto", "cpu", "cuda" or "mps".
@@ -56,6 +58,7 @@ def render(
     *,
     preset: str | Path = "default",
     overrides: Mapping[str, object] = {},
+    speakers: bool | int | str | Sequence[str] | None = None,
     edits: str | Path | None = None,
     media: str | Path | Source | None = None,
     audio_track: int | str | None = None,

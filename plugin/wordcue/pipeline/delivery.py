@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from wordcue.core.errors import UsageError
@@ -37,6 +37,7 @@ class Delivery(Options):
     language_suffix: bool = False
     karaoke: bool | None = None
     start_timecode: str | None = None
+    timestamps: bool = False  # for each paragraph of a transcript
     burn: bool = False
     embed: bool = False
     force: bool = False
@@ -93,6 +94,8 @@ class Delivery(Options):
         if self.karaoke and not any(kind not in FORMATS or FORMATS[kind].karaoke for kind in paths):
             able = ", ".join(name for name, format in FORMATS.items() if format.karaoke)
             raise UsageError(f"--karaoke needs --burn or a format that can highlight words: {able}.")
+        if self.timestamps and paths.keys().isdisjoint(("txt", "md", "docx")):
+            raise UsageError("--timestamps needs a transcript to read: -f txt, md or docx.")
         if media:
             self._check_media(media, paths)
 
@@ -108,9 +111,11 @@ class Delivery(Options):
         paths = {kind: path for kind, path in wanted.items() if not self.is_kept(path)}
         # Every text is made before any is written, so that one that can't be leaves nothing behind.
         document = captions.document(self.karaoke, self.start_timecode)
+        document = replace(document, name=named_after.stem, timestamps=self.timestamps)
         texts = {path: FORMATS[kind].write(document) for kind, path in paths.items() if kind in FORMATS}
         stdout = texts.pop(STDOUT, None)
-        notices: tuple[str, ...] = captions.transcript.notices
+        has_cues = any(kind not in FORMATS or FORMATS[kind].holds is not None for kind in paths)
+        notices: tuple[str, ...] = captions.notices if has_cues else captions.transcript.notices
         notices += tuple(loss for kind in paths if kind in FORMATS for loss in FORMATS[kind].losses(document))
         notices += tuple(
             f"{path} was there already, and is kept." for kind, path in wanted.items() if kind not in paths

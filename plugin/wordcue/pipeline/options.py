@@ -10,6 +10,7 @@ from wordcue.core.model import Task
 
 if TYPE_CHECKING:
     from wordcue.captions.presets import Preset
+    from wordcue.captions.speakers import Cast
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,8 +97,17 @@ class CaptionOptions(Options):
     preset: str | Path = field(default="default", metadata=IS_FILE)
     overrides: Mapping[str, object] = field(default_factory=dict)
     edits: str | Path | None = field(default=None, metadata=IS_FILE)
+    speakers: bool | int | str | Sequence[str] | None = None
+
+    @property
+    def cast(self) -> "Cast | None":
+        """None unless speakers are to be labelled."""
+        from wordcue.captions.speakers import parse_speakers
+
+        return None if self.speakers is None or self.speakers is False else parse_speakers(self.speakers)
 
     def load_preset(self, language: str | None = None) -> "Preset":
         from wordcue.captions.presets import load_preset
 
+        _ = self.cast  # a mistake in it should cost no time either
         return load_preset(self.preset, language=language, overrides=self.overrides)

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from wordcue.captions.segmenter import segment
+from wordcue.captions.speakers import name_speakers, speakers_of
+from wordcue.captions.track import make_track
 from wordcue.core.model import Transcript
 from wordcue.core.notices import Notice
 from wordcue.core.progress import OnProgress, ignore_progress
@@ -29,7 +30,9 @@ def make_captions(
     `saved` are the edited cues that its file held. They stand, unless an option asks for other cues.
     """
     preset = options.load_preset(transcript.language)
-    saved = saved if options == CaptionOptions() else None
+    saved = saved if replace(options, speakers=None) == CaptionOptions() else None
+    if cast := options.cast:
+        transcript = name_speakers(transcript, cast)
     wants_shots = preset.rules.shot_changes and options.edits is None and saved is None
     if media is not None:
         transcript = _with_picture(transcript, media, wants_shots)
@@ -41,10 +44,12 @@ def make_captions(
 
         transcript, saved = edited(transcript, read_track(options.edits), str(options.edits))
     if saved is not None:
+        saved = replace(saved, speakers=speakers_of(transcript)) if cast else saved
         return Captions.of(transcript, saved, preset, edited=True)
     if wants_shots and transcript.picture and transcript.shots_ms is None:
         transcript = replace(transcript, notices=(*transcript.notices, Notice(NO_SHOTS, "shots")))
-    return Captions(transcript, segment(transcript, preset.rules), preset)
+    track = make_track(transcript, preset, labels=cast is not None)
+    return Captions.of(transcript, track, preset)
 
 
 def _with_picture(transcript: Transcript, source: Source, wants_shots: bool) -> Transcript:

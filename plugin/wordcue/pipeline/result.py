@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from wordcue.core.errors import UsageError
 from wordcue.core.files import write_bytes
 from wordcue.core.model import Transcript
+from wordcue.core.notices import Notice
 from wordcue.core.progress import OnProgress
 from wordcue.core.track import Cue, Track
 from wordcue.formats import format_named, format_of
@@ -36,11 +37,30 @@ class Captions:
     def track(self) -> Track:
         return replace(self.header, cues=self.cues)
 
-    def text(self, format: str = "srt", *, karaoke: bool | None = None, start_timecode: str | None = None) -> str:
-        """`start_timecode` is where the timeline starts: a timecode, or "file" for the media's own."""
+    @property
+    def notices(self) -> tuple[Notice, ...]:
+        """All that the user should know: the transcript's notices, and how many cues are too fast to read."""
+        from wordcue.captions.check import speed_notices
+
+        return (*self.transcript.notices, *speed_notices(self.track, self.preset.rules))
+
+    def text(
+        self,
+        format: str = "srt",
+        *,
+        karaoke: bool | None = None,
+        start_timecode: str | None = None,
+        timestamps: bool = False,
+    ) -> str:
+        """`start_timecode` is where the timeline starts: a timecode, or "file" for the media's own.
+
+        `timestamps` gives each paragraph of TXT, Markdown or DOCX its time.
+        """
         if format_named(format).binary:
             raise UsageError(f"The format '{format}' is not text. Use save.")
-        return format_named(format).write(self.document(karaoke, start_timecode)).decode()
+        return (
+            format_named(format).write(replace(self.document(karaoke, start_timecode), timestamps=timestamps)).decode()
+        )
 
     def save(
         self,
@@ -50,9 +70,11 @@ class Captions:
         force: bool = False,
         karaoke: bool | None = None,
         start_timecode: str | None = None,
+        timestamps: bool = False,
     ) -> tuple[str, ...]:
         """Write one file, in the format of its suffix unless told another. Returns what that format couldn't hold."""
         chosen, document = format_named(format or format_of(path)), self.document(karaoke, start_timecode)
+        document = replace(document, name=Path(path).stem, timestamps=timestamps)
         check_not_media(Path(path))
         write_bytes(Path(path), chosen.write(document), force=force)
         return chosen.losses(document)

@@ -1,6 +1,6 @@
 """Timing the user's own text, which may differ from what was said."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from wordcue.text.words import split_words
 from wordcue.timing.matching import MAX_MISSED_WORDS, MIN_AGREEMENT, Hit, Matcher
 from wordcue.timing.order import in_order
 from wordcue.timing.placing import likeliest_break, place, runs_of, unheard_runs, usual_length_ms
+from wordcue.timing.script_speakers import Label, find_labels, true_labels, with_speakers
 from wordcue.timing.units import SENTENCE_END, seam_before
 
 MAX_STRAY_WORDS = 2  # that are more likely a stumble or a mishearing than something that the script lacks
@@ -25,10 +26,14 @@ class Script:
     name: str
     lines: tuple[str, ...]  # or the cues of a caption file
 
-    def words(self, language: str | None) -> list[Word]:
+    def words(self, language: str | None, labels: Mapping[int, Label] = {}) -> list[Word]:
+        """Without the `labels` of its lines, whose names become the words' speakers."""
         words: list[Word] = []
-        for line in self.lines:
-            if found := [replace(word, supplied=True) for word in split_words(line, language)]:
+        name = None
+        for index, line in enumerate(self.lines):
+            if index in labels:
+                name, line = labels[index].name, line[labels[index].length :]
+            if found := [replace(word, supplied=True, speaker=name) for word in split_words(line, language)]:
                 joined = bool(words) and runs_on(words[-1].text, line)
                 found[0] = replace(found[0], joined=joined)
                 words += [*found[:-1], replace(found[-1], ends_cue=True)]
@@ -43,7 +48,7 @@ class _Entry(NamedTuple):
 
 def respeller(script: Script, language: str | None) -> Callable[[Sequence[Word]], Sequence[Word]]:
     """What turns one window's words into the script's. It leaves all else that was said as it was heard."""
-    written = script.words(language)
+    written = [replace(word, speaker=None) for word in script.words(language, find_labels(script.lines))]
     matcher = Matcher(written, language)
 
     def respell(heard: Sequence[Word]) -> Sequence[Word]:
@@ -62,9 +67,10 @@ def respeller(script: Script, language: str | None) -> Callable[[Sequence[Word]]
 
 def apply_script(transcript: Transcript, script: Script, *, keep_lines: bool = False) -> Transcript:
     """The transcript in the script's words, with a notice of each difference."""
-    heard, written = transcript.words, script.words(transcript.language)
+    heard = transcript.words
     if not heard:
         raise WordcueError(f"{script.name}: there is no speech to time it to. Check the media and --audio-track.")
+    written = script.words(transcript.language, true_labels(script.lines, heard, transcript.language))
     match = Matcher(written, transcript.language).match(heard)
     if match.agreement < MIN_AGREEMENT:
         raise WordcueError(
@@ -80,7 +86,10 @@ def apply_script(transcript: Transcript, script: Script, *, keep_lines: bool = F
     kept = [entry for index, entry in enumerate(entries) if index not in dropped]
     end_ms = max(transcript.duration_ms or 0, heard[-1].end_ms)
     words = place([entry.word for entry in kept], [entry.hit for entry in kept], 0, end_ms)
-    return replace(transcript, words=tuple(in_order(words, end_ms)), notices=(*transcript.notices, *notices))
+    voices = [heard[entry.hit.first].speaker if entry.hit else None for entry in kept]
+    names = [entry.word.speaker if entry.scripted else None for entry in kept]
+    spoken, speakers = with_speakers(in_order(words, end_ms), voices, names, transcript.speakers, transcript.language)
+    return replace(transcript, words=spoken, speakers=speakers, notices=(*transcript.notices, *notices))
 
 
 def _unspoken(words: Sequence[Word], hits: Sequence[Hit | None], language: str | None) -> list[range]:
