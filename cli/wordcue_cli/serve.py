@@ -41,6 +41,9 @@ def command(
 
     if api_key is not None and (no_auth or not api_key.strip()):
         raise UsageError("Give either an API key that isn't blank, or --no-auth.")
+    # As when a secret wasn't filled in. click takes an empty variable for none at all.
+    if api_key is None and not no_auth and "WORDCUE_API_KEY" in os.environ:
+        raise UsageError("WORDCUE_API_KEY is empty. Put a key in it, unset it, or pass --no-auth to let in anyone.")
     job = Job.among(options)
     job.check()
     job = replace(job, speech=replace(job.speech, glossary=job.speech.terms()))  # read once

@@ -8,7 +8,7 @@ from av.audio.frame import AudioFrame
 from av.audio.stream import AudioStream
 from av.container import InputContainer
 
-from wordcue.core.errors import WordcueError
+from wordcue.core.errors import MediaError, TooLongError
 from wordcue.core.notices import Notice, clock, list_spans
 from wordcue.media.probe import stream_end_s
 from wordcue.media.source import Source, origin_s
@@ -26,12 +26,13 @@ WAY_OUT = "Copy it again, or caption what is there after `ffmpeg -i IN -c copy O
 class Damage:
     def __init__(self, source: Source, container: InputContainer, stream: AudioStream) -> None:
         if container.format.name in ("wav", "avi") and _lacks_riff_bytes(source):
-            raise WordcueError(f"{source.path}: is cut short. {WAY_OUT}")
+            raise MediaError(source.path, f"is cut short. {WAY_OUT}")
         self._source, self._stream = source, stream
         self._promised_s = _promised_end_s(source, container, stream)
         self._read_bytes = 0
         self._spans_s: list[tuple[float, float]] = []
         self._end_s: float | None = None
+        self._check_length(self._promised_s or 0)
 
     def decode(self, packet: "av.Packet[Any]") -> list[AudioFrame]:
         self._read_bytes += packet.size
@@ -49,6 +50,7 @@ class Damage:
         if self._end_s is not None and start_s - self._end_s > DROPOUT_S:
             self.mark(start_s)
         self._end_s = start_s + duration_s
+        self._check_length(self._end_s)
 
     def mark(self, until_s: float | None = None) -> None:
         start_s = self._end_s or 0.0
@@ -61,15 +63,19 @@ class Damage:
         """Notices for damage along the way. A file that stops early is an error, as its captions would look whole."""
         path = self._source.path
         if self._end_s is None:
-            raise WordcueError(f"{path}: none of its audio can be decoded. Copy or export it again.")
+            raise MediaError(path, "none of its audio can be decoded. Copy or export it again.")
         if self._promised_s and heard_s < self._promised_s - SLACK_S and not self._was_estimated():
             ends = f"its audio stops at {clock(int(heard_s * 1000))} of {clock(int(self._promised_s * 1000))}"
-            raise WordcueError(f"{path}: is cut short: {ends}. {WAY_OUT}")
+            raise MediaError(path, f"is cut short: {ends}. {WAY_OUT}")
         # A stray packet at either end is how a recording of a broadcast begins and stops.
         inside = [(a, b) for a, b in self._spans_s if b - a > DROPOUT_S or DROPOUT_S < a < heard_s - DROPOUT_S]
         spans_ms = [(int(start_s * 1000), int(end_s * 1000)) for start_s, end_s in inside]
         message = f"The audio is damaged or missing at {list_spans(spans_ms)}. The rest was captioned."
         return [Notice(message, "damage", spans_ms)] if inside else []
+
+    def _check_length(self, end_s: float) -> None:
+        if self._source.longest_h and end_s > self._source.longest_h * 3600:
+            raise TooLongError(self._source.path, f"plays for over {self._source.longest_h} hours. Send it in parts.")
 
     def _was_estimated(self) -> bool:
         """Without an index that fits the file, FFmpeg divides an MP3's size by its first bit rate.

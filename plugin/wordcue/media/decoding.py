@@ -10,7 +10,7 @@ from av.audio.stream import AudioStream
 from av.container import InputContainer
 from av.format import Flags
 
-from wordcue.core.errors import WordcueError
+from wordcue.core.errors import MediaError
 from wordcue.core.notices import Notice
 from wordcue.inference.audio import SAMPLE_RATE_HZ, Floats
 from wordcue.media.clock import Pacer, PlayerClock
@@ -33,7 +33,7 @@ def decode_track(
     with open_media(source) as container:
         stream = container.streams.audio[number - 1]
         if stream.codec_context is None:
-            raise WordcueError(f"{source.path}: FFmpeg can't decode its audio codec. Export it again with AAC or PCM.")
+            raise MediaError(source.path, "FFmpeg can't decode its audio codec. Export it again with AAC or PCM.")
         damage, pacer, mixer = Damage(source, container, stream), Pacer(), Mixer()
         overlap = 0
         for gap_s, frames in _unbroken_runs(_decode(container, stream, damage), pacer):

@@ -8,7 +8,7 @@ import av
 import numpy as np
 from av.video.reformatter import VideoReformatter
 
-from wordcue.core.errors import WordcueError
+from wordcue.core.errors import MediaError
 from wordcue.core.progress import OnProgress, Progress, ignore_progress
 from wordcue.media.cuts import HEIGHT_PX, WIDTH_PX, Thumbnail, cuts_in, unlikeness
 from wordcue.media.probe import picture_stream
@@ -74,12 +74,12 @@ class _Video:
 def _open_video(source: Source) -> Iterator[_Video]:
     with open_media(source) as container:
         if (stream := picture_stream(container)) is None:
-            raise WordcueError(f"{source.path}: has no picture to find shots in. Use --no-shot-changes.")
+            raise MediaError(source.path, "has no picture to find shots in. Use --no-shot-changes.")
         try:
             yield _Video(container, stream)
         except av.FFmpegError as error:
             cause = f"its picture can't be read ({error.strerror})"
-            raise WordcueError(f"{source.path}: {cause}. Export it again, or use --no-shot-changes.") from error
+            raise MediaError(source.path, f"{cause}. Export it again, or use --no-shot-changes.") from error
 
 
 def _survey(video: _Video, on_progress: OnProgress) -> Packets | None:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wordcue.core.errors import WordcueError
+from wordcue.core.errors import MediaError
 
 if TYPE_CHECKING:
     from av.container import InputContainer
@@ -27,6 +27,7 @@ class Source:
     path: Path
     raw_pcm: bool = False  # no header: signed 16-bit little-endian, mono, 16 kHz
     untrusted: bool = False  # FFmpeg may open nothing but this file
+    longest_h: int | None = None  # a small file can decode to weeks of audio
 
     @staticmethod
     def of(media: "str | Path | Source") -> "Source":
@@ -35,14 +36,12 @@ class Source:
     def check_exists(self) -> None:
         try:
             if self.path.exists() and not self.path.is_file():
-                raise WordcueError(f"{self.path}: is not a file. Give an audio or video file.")
+                raise MediaError(self.path, "is not a file. Give an audio or video file.")
             with self.path.open("rb") as file:
                 if not file.read(1):
-                    raise WordcueError(f"{self.path}: is empty. Copy or export it again.")
+                    raise MediaError(self.path, "is empty. Copy or export it again.")
         except OSError as error:
-            raise WordcueError(
-                f"{self.path}: can't be read ({error.strerror}). Check the name and permissions."
-            ) from error
+            raise MediaError(self.path, f"can't be read ({error.strerror}). Check the name and permissions.") from error
 
 
 @contextmanager
@@ -63,7 +62,7 @@ def open_media(source: Source) -> Iterator["InputContainer"]:
         )
     except av.FFmpegError as error:
         cause = "is not audio or video that FFmpeg can read, or is cut short"
-        raise WordcueError(f"{source.path}: {cause}. Check that it plays, or export it again.") from error
+        raise MediaError(source.path, f"{cause}. Check that it plays, or export it again.") from error
     with container:
         yield container
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wordcue.core.errors import UsageError, WordcueError
+from wordcue.core.errors import MediaError, UsageError
 from wordcue.core.notices import Notice
 from wordcue.core.progress import OnProgress, Progress, ignore_progress
 from wordcue.inference.audio import Floats
@@ -40,7 +40,7 @@ def choose_tracks(
     Finding those means reading them, so pass the numbers on instead of choosing twice.
     """
     if not tracks:
-        raise WordcueError(f"{source.path}: has no audio. Give a file with sound in it.")
+        raise MediaError(source.path, "has no audio. Give a file with sound in it.")
     numbers = track_numbers(wanted)
     if numbers:
         matches = [track for track in tracks if track.number in numbers]
@@ -49,7 +49,7 @@ def choose_tracks(
     if not matches or len(matches) < len(numbers):
         missing = next((number for number in numbers if not 0 < number <= len(tracks)), wanted)
         listed = ", ".join(f"{track.number} ({track.language or 'no language tag'})" for track in tracks)
-        raise WordcueError(f"{source.path}: has no audio track '{missing}'. Choose from: {listed}.")
+        raise MediaError(source.path, f"has no audio track '{missing}'. Choose from: {listed}.")
     if numbers:
         return tuple(matches)
     main = min(matches, key=lambda track: (track.is_commentary, not track.is_default))
@@ -149,7 +149,7 @@ def _activities(source: Source, tracks: Sequence[AudioTrack], on_progress: OnPro
 
 def _frames(source: Source, track: AudioTrack) -> Iterator[Floats]:
     """Each frame's loudness, over its chance of a voice."""
-    with suppress(WordcueError):  # if the track is chosen, reading it again says what is wrong
+    with suppress(MediaError):  # if the track is chosen, reading it again says what is wrong
         mono = (block[0] for block in decode_track(source, track.number, lambda _: None))
         for frames, voice in detect_voice(even_out(mono)):
             yield np.stack([frames.std(axis=1), voice])

@@ -1,11 +1,12 @@
 """Running the system's ffmpeg, which burning and embedding need: PyAV's own has no libass."""
 
+import glob
 import os
 import re
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ import ffmpeg
 from av.container import InputContainer
 
 from wordcue.core.errors import UsageError, WordcueError
+from wordcue.core.watchdog import watchdog
 from wordcue.media.source import origin_s
 
 INSTALL_HINT = "apt install ffmpeg, brew install ffmpeg-full or winget install ffmpeg"
@@ -63,13 +65,27 @@ def media_input(media: Path, container: InputContainer) -> Node:
     return ffmpeg.input(url(media), itsoffset=f"{float(offset_s):.6f}", protocol_whitelist="file", fflags="+genpts")
 
 
-def run(program: str, job: list[str], folder: Path, failure: str, on_time: Callable[[int], None] | None = None) -> str:
-    """Run ffmpeg in `folder`, reporting the milliseconds written. Returns the start of its log."""
+def run(
+    program: str,
+    job: list[str],
+    folder: Path,
+    failure: str,
+    on_time: Callable[[int], None] | None = None,
+    *,
+    leftovers: Sequence[Path] = (),
+) -> str:
+    """Run ffmpeg in `folder`, reporting the milliseconds written. Returns the start of its log.
+
+    If this process is killed, so is ffmpeg, and `leftovers` are removed.
+    """
     options = ["-nostdin", "-y", "-hide_banner", "-nostats", "-loglevel", "level+info", "-progress", "pipe:1"]
     arguments = (os.fsdecode(unquote_to_bytes(each)) if each.startswith("file:") else each for each in job)
     command = [program, *options, *arguments]
     with tempfile.TemporaryFile() as log_file:
-        with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, stderr=log_file) as process:
+        with (
+            subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, stderr=log_file) as process,
+            watchdog([glob.escape(str(path)) for path in leftovers], process.pid),
+        ):
             try:
                 for line in process.stdout or ():
                     if on_time and (written := re.fullmatch(rb"out_time_us=(\d+)\s*", line)):

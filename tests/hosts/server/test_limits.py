@@ -4,17 +4,20 @@ import asyncio
 import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import openai
 import pytest
 import requests
+import uvicorn
 from click.testing import CliRunner
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
+from starlette.responses import Response
 
 import wordcue
 from tests.scripted import speech_pcm, wait_until, write_speech
-from wordcue.hosts.server import Settings, listen, uploads
+from wordcue.hosts.server import Settings, connections, listen, uploads
 from wordcue_cli.main import main
 
 
@@ -64,9 +67,14 @@ def test_a_key_is_taken_as_a_token_or_a_password(serving, backend, clip):
 @pytest.mark.parametrize("host", ["0.0.0.0", "::"])
 def test_another_address_needs_a_key_or_a_choice(monkeypatch, host):
     monkeypatch.setattr(socket, "create_server", lambda address, family: address[0])
-    result = CliRunner().invoke(main, ["serve", "--host", host], env={"WORDCUE_API_KEY": ""})
+    result = CliRunner().invoke(main, ["serve", "--host", host], env={"WORDCUE_API_KEY": None})
     assert result.exit_code == 2 and "--no-auth" in result.stderr
     assert listen(host, 0, Settings(api_key="sesame")) == listen(host, 0, Settings(open_to_network=True)) == host
+
+
+def test_an_empty_key_starts_no_server(server):
+    result = CliRunner().invoke(main, ["serve", "--port", str(server.port)], env={"WORDCUE_API_KEY": ""})
+    assert result.exit_code == 2 and "WORDCUE_API_KEY is empty" in result.stderr
 
 
 def test_a_port_in_use_is_one_line(server):
@@ -111,7 +119,29 @@ def test_a_small_file_that_plays_for_days_is_refused(server, ffmpeg, tmp_path):
     ffmpeg(
         "-f", "lavfi", "-i", "anullsrc=r=100:cl=mono", "-t", 25 * 3600, "-frame_size", 60_000, tmp_path / "long.flac"
     )
-    assert server.bazarr("asr", (tmp_path / "long.flac").read_bytes(), encode="true").status_code == 413
+    for route in ("asr", "detect-language"):
+        assert server.bazarr(route, (tmp_path / "long.flac").read_bytes(), encode="true").status_code == 413
+
+
+@pytest.mark.parametrize("earlier", [b"", b"GET / HTTP/1.1\r\nHost: localhost\r\n\r\n"])
+def test_a_half_sent_header_is_timed_out_but_a_slow_answer_is_not(monkeypatch, earlier):
+    monkeypatch.setattr(connections, "HEADER_S", 0.05)
+
+    async def slow_app(scope, receive, send):
+        await asyncio.sleep(0.2)
+        await Response("whole")(scope, receive, send)
+
+    async def call():
+        config = uvicorn.Config(slow_app, log_config=None, timeout_keep_alive=1000)
+        ours, theirs = socket.socketpair()
+        ours.sendall(earlier + b"GET / HTTP/1.1\r\nHo")
+        protocol = connections.TimedProtocol(config, uvicorn.server.ServerState(), {})
+        await asyncio.get_running_loop().connect_accepted_socket(lambda: protocol, theirs)
+        reader, writer = await asyncio.open_connection(sock=ours)
+        with closing(writer):
+            return await asyncio.wait_for(reader.read(), 30)
+
+    assert asyncio.run(call()).endswith(b"whole") == bool(earlier)
 
 
 def test_a_stalled_upload_gives_up_its_place(monkeypatch):
@@ -158,14 +188,23 @@ def test_a_client_that_leaves_mid_upload_leaves_nothing(server):
     assert server.leftovers() == []
 
 
-def test_stopping_the_server_gives_bazarr_no_body_and_removes_uploads(serving, backend):
+def test_uploads_go_even_after_kill_9(serving, backend):
+    with serving("--backend", "scripted") as server, send(server, speech_pcm(20), hold_back=1000):
+        wait_until(server.leftovers)
+        server.process.kill()
+        wait_until(lambda: not list(server.folder.glob("wordcue-*")))
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGHUP])
+def test_stopping_the_server_gives_bazarr_no_body_and_removes_uploads(serving, backend, stop):
     with serving("--backend", "scripted") as server, backend.holding() as begun:
         with send(server, speech_pcm(20)) as working, send(server, speech_pcm(3), hold_back=1000) as uploading:
             wait_until(begun)
             server.wait_for_requests(2)
-            server.process.send_signal(signal.SIGTERM)
+            server.process.send_signal(stop)
             for connection in (working, uploading):
                 answer = connection.makefile("rb").read()
                 assert answer.startswith(b"HTTP/1.1 503") and answer.endswith(b"\r\n\r\n")
         assert server.process.wait(20) == 0
+        assert "Traceback" not in server.process.stderr.read()
         assert server.leftovers() == []

@@ -1,14 +1,17 @@
 """What clients get back, when all goes well and when it doesn't."""
 
 import json
+import re
 
 import openai
 import pytest
 import requests
-from openai.types.audio import TranscriptionVerbose
+from openai.types.audio import TranscriptionDiarized, TranscriptionVerbose
 
 import wordcue
 from tests.scripted import plain_words, sample_words, speech_pcm
+from wordcue.core.model import Speaker
+from wordcue.hosts.server.segments import diarized_segments
 
 
 @pytest.fixture(scope="module")
@@ -44,12 +47,60 @@ def test_streams_keywords_translation_and_the_model_list(server, clip, expected)
     assert transcribe(server, clip, extra_body={"keywords": ["Zoë"]}).text.startswith("Zoë-w")
     assert server.client().audio.translations.create(model="whisper-1", file=clip).text.startswith("english")
     assert [model.id for model in server.client().models.list()] == ["wordcue"]
+    assert [server.client().models.retrieve(name).id for name in ("wordcue", "a/b")] == ["wordcue", "a/b"]
+
+
+def test_a_stream_has_the_named_events_and_segments_that_subtitle_edit_reads(server, clip, expected):
+    fields = {"response_format": "json", "stream": "true", "timestamp_granularities[]": ["segment", "word"]}
+    answer = requests.post(f"{server.url}/v1/audio/transcriptions", fields, files={"file": clip.read_bytes()})
+    events = dict(re.findall(r"^event: (.+)\ndata: (.+)\n\n", answer.text, re.MULTILINE))
+    assert json.loads(events["transcript.text.delta"])["delta"] == expected.transcript.text
+    segments = json.loads(events["transcript.text.done"])["segments"]
+    assert [round(segment["start"] * 1000) for segment in segments] == [cue.start_ms for cue in expected.cues]
+
+
+def test_openais_client_gets_diarized_json(server, clip, expected):
+    answer = transcribe(server, clip, response_format="diarized_json", chunking_strategy="auto")
+    TranscriptionDiarized.model_validate(answer.to_dict())
+    assert " ".join(segment.text for segment in answer.segments) == answer.text == expected.transcript.text
+    events = transcribe(server, clip, response_format="diarized_json", stream=True)
+    assert [event.speaker for event in events if event.type == "transcript.text.segment"] == ["A"] * len(
+        answer.segments
+    )
+
+
+def test_a_diarized_segment_has_one_speaker():
+    said = [("Hello", "s7"), ("there.", "s7"), ("Hi.", "s2"), ("Well.", "s7"), ("Me.", "s9")]
+    words = [wordcue.Word(text, 500 * n, 500 * n + 400, speaker=who) for n, (text, who) in enumerate(said)]
+    transcript = wordcue.Transcript(tuple(words), speakers=(Speaker("s7"), Speaker("s2"), Speaker("s9", "Anna")))
+    assert [tuple(map(each.get, ("speaker", "text", "start", "end"))) for each in diarized_segments(transcript)] == [
+        ("A", "Hello there.", 0, 0.9),
+        ("B", "Hi.", 1, 1.4),
+        ("A", "Well.", 1.5, 1.9),
+        ("Anna", "Me.", 2, 2.4),
+    ]
+
+
+def test_asr_answers_in_whisper_asr_webservices_shapes(server, expected):
+    rows = [(cue.start_ms, cue.end_ms, cue.text.replace("\n", " ")) for cue in expected.cues]
+    table = server.bazarr("asr", speech_pcm(6), output="tsv").text.splitlines()
+    assert table == ["start\tend\ttext", *("\t".join(map(str, row)) for row in rows)]
+    answer = server.bazarr("asr", speech_pcm(6), output="json", word_timestamps="true").json()
+    assert (answer["language"], answer["text"]) == ("en", expected.transcript.text)
+    assert [
+        (round(each["start"] * 1000), round(each["end"] * 1000), each["text"]) for each in answer["segments"]
+    ] == rows
+    first = answer["segments"][0]
+    assert "".join(word["word"] for word in first["words"]) == " " + first["text"]
+    assert first["words"][0].keys() == {"word", "start", "end", "probability"}
 
 
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"response_format": "diarized_json"}, "response_format"),
+        ({"response_format": "xml"}, "response_format"),
+        ({"known_speaker_names": ["Anna"]}, "known speakers"),
+        ({"extra_body": {"keywords": ["a"] * 300}}, "at most 200 fields"),
         ({"timestamp_granularities": ["letter"]}, "timestamp_granularities"),
         ({"language": "elvish"}, "elvish"),
         ({"language": "ja"}, "Japanese"),
@@ -70,7 +121,6 @@ def test_bazarr_gets_srt_for_raw_pcm(server, clip, expected):
     assert answer.content == expected.text("srt").encode()
     assert server.bazarr("asr", clip.read_bytes(), encode="true").content == answer.content
     assert b"english" in server.bazarr("asr", speech_pcm(3), task="translate", language="de").content
-    assert json.loads(server.bazarr("asr", speech_pcm(3), output="json").content)["words"]
     assert server.bazarr("asr", bytes(32_000)).content == b""
 
 

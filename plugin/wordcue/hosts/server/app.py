@@ -1,5 +1,6 @@
 """Putting the server together, and running it."""
 
+import signal
 import socket
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -11,32 +12,35 @@ from fastapi import Depends, FastAPI, Request
 from wordcue import Transcriber, UsageError, WordcueError
 from wordcue.hosts.server import bazarr, openai_api
 from wordcue.hosts.server.access import check_access, is_loopback
-from wordcue.hosts.server.desk import Desk
+from wordcue.hosts.server.connections import TimedProtocol
+from wordcue.hosts.server.job_queue import JobQueue
 from wordcue.hosts.server.refusals import answer_failures
 from wordcue.hosts.server.settings import Settings
+from wordcue.hosts.server.uploads import removed_if_killed
 
 GRACE_S = 2  # for the requests in hand, when the server is stopped
 
 
 def create_app(transcriber: Transcriber, settings: Settings) -> FastAPI:
-    desk = Desk(transcriber, settings)
+    queue = JobQueue(transcriber, settings)
 
     async def guard(request: Request) -> None:
         check_access(request.headers, settings)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        yield
-        await desk.close()
+        with removed_if_killed():
+            yield
+            await queue.close()
 
     app = FastAPI(dependencies=[Depends(guard)], lifespan=lifespan, openapi_url=None, redirect_slashes=False)
-    app.include_router(openai_api.routes(desk))
-    app.include_router(bazarr.routes(desk))
+    app.include_router(openai_api.routes(queue))
+    app.include_router(bazarr.routes(queue))
     answer_failures(app)
 
     @app.get("/status")
     async def status() -> dict[str, object]:
-        return {"version": f"wordcue {version('wordcue')}", "requests": desk.requests_in_hand}
+        return {"version": f"wordcue {version('wordcue')}", "requests": queue.requests_in_hand}
 
     return app
 
@@ -55,6 +59,10 @@ def listen(host: str, port: int, settings: Settings) -> socket.socket:
 
 
 def run(app: FastAPI, listener: socket.socket) -> None:
-    """Until SIGINT or SIGTERM."""
-    config = uvicorn.Config(app, log_config=None, access_log=False, ws="none", timeout_graceful_shutdown=GRACE_S)
+    """Until SIGINT, SIGTERM or SIGHUP."""
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # uvicorn knows only the others
+        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
+    config = uvicorn.Config(
+        app, http=TimedProtocol, log_config=None, access_log=False, ws="none", timeout_graceful_shutdown=GRACE_S
+    )
     uvicorn.Server(config).run([listener])

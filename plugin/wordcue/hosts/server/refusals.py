@@ -8,7 +8,7 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from wordcue.core.errors import WordcueError
+from wordcue.core.errors import MediaError, TooLongError, UsageError, WordcueError
 from wordcue.hosts.server.log import log_request, one_line
 
 CLIENT_LEFT = 499
@@ -38,6 +38,10 @@ def _explain(error: Exception) -> tuple[int, str, Mapping[str, str]]:
         return error.status_code, error.detail, error.headers or {}
     if isinstance(error, RequestValidationError):
         return 400, " ".join(f"{fault['loc'][-1]}: {fault['msg']}." for fault in error.errors()), {}
+    if isinstance(error, MediaError):  # the only media here is the upload, whose path is none of the client's business
+        return 413 if isinstance(error, TooLongError) else 400, f"The upload: {error.cause}", {}
+    if isinstance(error, UsageError):
+        return 400, str(error), {}
     if isinstance(error, ClientDisconnect):
         return CLIENT_LEFT, "The client left, so its job was cancelled.", {}
     return 500, "The server failed. Its log has the cause.", {}

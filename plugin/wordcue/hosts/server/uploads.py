@@ -1,12 +1,14 @@
 """Spooling a multipart request to disk as it arrives."""
 
 import asyncio
+import glob
 import os
+import secrets
 from collections.abc import AsyncIterator, Iterator
-from contextlib import ExitStack, asynccontextmanager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, asynccontextmanager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, gettempdir
 
 from python_multipart.exceptions import FormParserError
 from python_multipart.multipart import Field, File, FormParser, parse_options_header
@@ -15,9 +17,11 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
 from wordcue.core.files import MEGABYTE
+from wordcue.core.watchdog import watchdog
 
 STALL_S = 30
 MAX_FIELDS, MAX_FIELD_BYTES = 200, 16_000
+FOLDER_PREFIX = f"wordcue-upload-{secrets.token_hex(6)}-"  # this server's own
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +49,7 @@ async def spooled(request: Request, file_field: str, limit_mb: int) -> AsyncIter
 
     with ExitStack() as stack:
         with _as_refusals():
-            folder = stack.enter_context(TemporaryDirectory(prefix="wordcue-upload-", ignore_cleanup_errors=True))
+            folder = stack.enter_context(TemporaryDirectory(prefix=FOLDER_PREFIX, ignore_cleanup_errors=True))
             config = {
                 "UPLOAD_DIR": folder,
                 "UPLOAD_DELETE_TMP": False,
@@ -58,6 +62,11 @@ async def spooled(request: Request, file_field: str, limit_mb: int) -> AsyncIter
         if not files or not files[0].actual_file_name:
             raise HTTPException(400, f"The file is missing, empty or cut short. Send it in the field '{file_field}'.")
         yield Upload(Path(os.fsdecode(files[0].actual_file_name)), ImmutableMultiDict(fields))
+
+
+def removed_if_killed() -> AbstractContextManager[None]:
+    """For as long as the server runs."""
+    return watchdog([glob.escape(str(Path(gettempdir(), FOLDER_PREFIX))) + "*"])
 
 
 def _boundary(request: Request) -> bytes:
@@ -90,4 +99,5 @@ def _as_refusals() -> Iterator[None]:
     except OSError as error:
         raise HTTPException(507, "The server can't store the upload. Free space in its temporary folder.") from error
     except FormParserError as error:
-        raise HTTPException(400, f"The multipart body can't be read: {error}") from error
+        limits = f"Beside the file, send at most {MAX_FIELDS} fields of {MAX_FIELD_BYTES} bytes each."
+        raise HTTPException(400, f"The multipart body can't be read: {str(error).rstrip('.')}. {limits}") from error

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 
-from wordcue import Captions, Progress, Source, Transcriber, UsageError, WordcueError
+from wordcue import Captions, Progress, Source, Transcriber
 from wordcue.core.notices import clock
 from wordcue.core.progress import OnProgress
 from wordcue.hosts.server.log import log_request
@@ -22,13 +22,13 @@ from wordcue.hosts.server.uploads import Upload, spooled
 
 JOBS_AT_ONCE = 4  # they share the model's threads, so a short clip needn't wait for a whole film
 RETRY_AFTER_S = 5
-MAX_MEDIA_H = 24  # a small file can decode to weeks of audio
+MAX_MEDIA_H = 24
 POLL_S = 0.05
 
 Result = TypeVar("Result")
 
 
-class Desk:
+class JobQueue:
     def __init__(self, transcriber: Transcriber, settings: Settings) -> None:
         self._transcriber, self._settings = transcriber, settings
         self._pool = ThreadPoolExecutor(JOBS_AT_ONCE, "wordcue-server")
@@ -42,12 +42,7 @@ class Desk:
         self.requests_in_hand += 1
         try:
             async with spooled(request, file_field, self._settings.max_upload_mb) as upload:
-                try:
-                    yield upload
-                except WordcueError as error:
-                    if isinstance(error, UsageError) or str(upload.path) in str(error):
-                        raise HTTPException(400, str(error).replace(str(upload.path), "The upload")) from error
-                    raise
+                yield upload
         except asyncio.CancelledError as error:  # left to itself, uvicorn would answer with a body
             raise HTTPException(503, "The server is stopping. Try again when it is back.") from error
         finally:
@@ -63,7 +58,7 @@ class Desk:
         raw_pcm: bool = False,
         terms: Sequence[str] = (),
     ) -> Captions:
-        source, usual = Source(upload.path, raw_pcm=raw_pcm, untrusted=True), self._settings.job
+        source, usual = _source(upload, raw_pcm), self._settings.job
         language = None if not language or language.strip().lower() in ("", "auto") else language
         speech = replace(usual.speech, language=language, glossary=(*usual.speech.terms(), *terms), translate=translate)
         work = partial(replace(usual, speech=speech, cache=False).captions, source, self._transcriber)
@@ -75,7 +70,7 @@ class Desk:
         return captions
 
     async def detect_language(self, request: Request, upload: Upload, *, raw_pcm: bool) -> str | None:
-        source = Source(upload.path, raw_pcm=raw_pcm, untrusted=True)
+        source = _source(upload, raw_pcm)
         return await self._while_client_waits(
             request, lambda on_progress: self._transcriber.detect_language(source, on_progress=on_progress)
         )
@@ -92,8 +87,6 @@ class Desk:
         def on_progress(progress: Progress) -> None:
             if unwanted.is_set():
                 raise CancelledError
-            if progress.stage == "Transcribing" and max(progress.done, progress.total or 0) > MAX_MEDIA_H * 3_600_000:
-                raise HTTPException(413, f"The upload plays for over {MAX_MEDIA_H} hours. Send it in parts.")
 
         job = self._pool.submit(work, on_progress)
         result, departure = asyncio.wrap_future(job), asyncio.create_task(_until_gone(request))
@@ -108,6 +101,10 @@ class Desk:
             departure.cancel()
             if not job.cancel():  # it is running, and keeps its place and its file until it has stopped
                 await asyncio.gather(result, return_exceptions=True)
+
+
+def _source(upload: Upload, raw_pcm: bool) -> Source:
+    return Source(upload.path, raw_pcm=raw_pcm, untrusted=True, longest_h=MAX_MEDIA_H)
 
 
 async def _until_gone(request: Request) -> None:
