@@ -2,6 +2,7 @@
 
 import difflib
 import importlib
+import io
 import os
 import signal
 import sys
@@ -66,6 +67,8 @@ def main() -> None:
 
 def run() -> None:
     """The installed command."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # on Windows, a pipe or file would get the local code page
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
     for name in {"SIGTERM", "SIGHUP"} & signal.Signals.__members__.keys():
         if signal.getsignal(signal.Signals[name]) != signal.SIG_IGN:  # as under nohup
             signal.signal(signal.Signals[name], signal.default_int_handler)  # so that drafts are removed, as on Ctrl-C

@@ -1,6 +1,7 @@
 """A stand-in for DaVinci Resolve, written from its scripting documentation. It has only documented calls.
 
 The documentation doesn't say where an appended subtitle file lands, so `placing` picks among what users report.
+They also report that `DeleteClips` needs the Edit page, and that rendering all frames moves In and Out.
 """
 
 import shutil
@@ -46,6 +47,9 @@ class Timeline:
         self.tracks = {"video": [[Item("shot", start_frame)]], "subtitle": []}
         self.enabled_subtitles = 1
         self.playhead = "somewhere"
+        self.marks = {"video": {"in": 24, "out": 96}, "audio": {"in": 20, "out": 96}}
+        self.resolve = None
+        self.refuses_to_delete = False
 
     def GetName(self):
         return "Cut 1/2: é"
@@ -55,6 +59,20 @@ class Timeline:
 
     def GetStartFrame(self):
         return self.start_frame
+
+    def GetEndFrame(self):
+        return self.start_frame + 10_000
+
+    def GetMarkInOut(self):
+        return dict(self.marks)
+
+    def SetMarkInOut(self, mark_in, mark_out, kind="all"):
+        self.marks |= {each: {"in": mark_in, "out": mark_out} for each in ("video", "audio") if kind in (each, "all")}
+        return True
+
+    def ClearMarkInOut(self):
+        self.marks = {}
+        return True
 
     def GetStartTimecode(self):
         return self.start_timecode
@@ -82,6 +100,8 @@ class Timeline:
         return True
 
     def DeleteClips(self, items):
+        if self.resolve.page != "edit" or self.refuses_to_delete:
+            return False
         self.tracks["subtitle"] = [[item for item in track if item not in items] for track in self.tracks["subtitle"]]
         return True
 
@@ -91,6 +111,8 @@ class Resolve:
 
     def __init__(self, timeline, placing="keeps the opening silence"):
         self.timeline, self.placing = timeline, placing
+        if timeline:
+            timeline.resolve = self
         self.page = "color"
         self.settings = {"ExportVideo": True, "SelectAllFrames": False, "TargetDir": "masters", "mode": 0}
         self.presets = {"Audio Only": {"ExportVideo": False, "SelectAllFrames": False, "mode": 0}}
@@ -134,6 +156,8 @@ class Resolve:
 
     def SetRenderSettings(self, settings):
         self.settings |= settings
+        if settings.get("SelectAllFrames"):
+            self.timeline.SetMarkInOut(0, 9999)
         return True
 
     def AddRenderJob(self):

@@ -95,7 +95,9 @@ def test_captions_appear_as_they_are_made(playing, backend, tmp_path):
     assert media.with_suffix(".srt").read_text() == wordcue.caption(media, backend="scripted").text("srt")
 
 
-def test_a_file_url_is_a_file(playing, backend, tmp_path):
+def test_a_file_url_is_a_file_and_messages_are_utf8_in_any_locale(playing, backend, tmp_path, monkeypatch):
+    for name, value in {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}.items():
+        monkeypatch.setenv(name, value)
     media = write_speech(tmp_path / "50% é.wav")
     with playing(media.as_uri()) as player:
         player.press_key()

@@ -25,6 +25,10 @@ def audio(tmp_path_factory, ffmpeg):
     return folder / "late.wav"
 
 
+def editors_own(resolve):
+    return [resolve.page, resolve.settings, resolve.presets, resolve.jobs, resolve.timeline and resolve.timeline.marks]
+
+
 @pytest.fixture
 def run_script(tmp_path, monkeypatch, backend, capsys):
     monkeypatch.setattr("platformdirs.user_videos_path", lambda: tmp_path / "Videos 'é'")
@@ -33,9 +37,9 @@ def run_script(tmp_path, monkeypatch, backend, capsys):
     def run(resolve, listening=("--backend", "scripted"), layout=()):
         text = script.read_text().replace("= []  # for `wordcue caption`", f"= {list(listening)}  #")
         script.write_text(text.replace("= []  # for `wordcue render`", f"= {list(layout)}  #"))
-        state = copy.deepcopy([resolve.page, resolve.settings, resolve.presets, resolve.jobs])
+        state = copy.deepcopy(editors_own(resolve))
         runpy.run_path(str(script), {"resolve": resolve}, "__main__")
-        assert [resolve.page, resolve.settings, resolve.presets, resolve.jobs] == state
+        assert editors_own(resolve) == state
         return capsys.readouterr().out.splitlines()[-1]
 
     return run
@@ -71,6 +75,12 @@ def test_captions_that_land_elsewhere_are_taken_off_and_left_in_the_media_pool(r
     resolve = Resolve(Timeline(audio, *FILM), "goes after the last clip")
     assert "to the very start of subtitle track 1" in run_script(resolve)
     assert resolve.timeline.tracks["subtitle"] == [[]] and len(resolve.pool) == 1
+
+
+def test_the_editor_hears_of_misplaced_captions_that_resolve_would_not_delete(run_script, audio):
+    resolve = Resolve(Timeline(audio, *FILM), "goes after the last clip")
+    resolve.timeline.refuses_to_delete, resolve.timeline.marks = True, {}
+    assert "Delete the misplaced captions" in run_script(resolve)
 
 
 def test_a_failure_is_one_line_and_changes_nothing(run_script, audio):

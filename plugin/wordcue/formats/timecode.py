@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
-from timecode.timecode import Timecode
-
 from wordcue.core.errors import UsageError
 from wordcue.core.model import Picture
 from wordcue.core.track import Cue
@@ -32,7 +30,9 @@ class Timeline:
 
     @cached_property
     def start_frame(self) -> int:
-        return self._counter.tc_to_frames(self.start) - 1  # the library counts from one
+        hours, minutes, seconds, frames = map(int, re.split("[:;]", self.start))
+        minutes += 60 * hours
+        return (60 * minutes + seconds) * self._labels_per_second + frames - self._dropped * (minutes - minutes // 10)
 
     @property
     def start_ms(self) -> int:
@@ -45,7 +45,11 @@ class Timeline:
 
     def label(self, frame: int) -> str:
         """Hours run on past 23, because labels that wrapped would put cues out of order."""
-        return ":".join(f"{part:02}" for part in self._counter.frames_to_tc(frame + 1, skip_rollover=True))
+        per_second, dropped = self._labels_per_second, self._dropped
+        tens, rest = divmod(frame, 600 * per_second - 9 * dropped)
+        skipped = dropped * (9 * tens + max(rest - dropped, 0) // (60 * per_second - dropped))
+        seconds, frames = divmod(frame + skipped, per_second)
+        return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}:{frames:02}"
 
     def frames_of(self, cues: Sequence[Cue]) -> Iterator[tuple[Cue, int, int]]:
         """Each cue with its first frame and the one after its last. Editors refuse empty and overlapping cues."""
@@ -56,9 +60,14 @@ class Timeline:
             end = max(min([self.frame_at(cue.end_ms), *starts[index + 1 : index + 2]]), start + 1)
             yield cue, start, end
 
-    @cached_property
-    def _counter(self) -> Timecode:
-        return Timecode(self.rate, force_non_drop_frame=not self.drop_frame)
+    @property
+    def _labels_per_second(self) -> int:
+        return round(self.rate)
+
+    @property
+    def _dropped(self) -> int:
+        """The labels that are skipped as each minute starts, but for every tenth: 2 at 29.97, and 4 at 59.94."""
+        return self._labels_per_second // 15 if self.drop_frame else 0
 
 
 def standard_rate(rate: Fraction) -> Fraction:

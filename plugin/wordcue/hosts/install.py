@@ -75,6 +75,6 @@ HOSTS = {
         "Caption with wordcue.py",
         _resolve_folder,
         ascii,
-        "Restart Resolve, then choose Workspace > Scripts > Caption with wordcue.",
+        "Restart Resolve, then choose Workspace > Scripts > Caption with wordcue. From 21.1, that needs Studio.",
     ),
 }

@@ -91,7 +91,8 @@ def burn(
         streams = [video.filter("ass", "captions.ass"), *audio]
         job = ffmpeg.output(*streams, system_ffmpeg.url(draft), f=muxer, max_muxing_queue_size=9999, **options)
         report(0)
-        system_ffmpeg.run(program, job.get_args(), folder, f"{output}: the captions can't be burned in", report)
+        failure = f"{output}: the captions can't be burned in"
+        system_ffmpeg.run(program, job.get_args(), folder, failure, report, leftovers=(folder, draft))
         report(total_ms)
     return tuple(notices)
 

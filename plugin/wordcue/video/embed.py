@@ -67,7 +67,9 @@ def embed(document: Document, media: Path, output: Path, *, force: bool = False)
         job = ffmpeg.output(*kept, ffmpeg.input(track.name)["0"], system_ffmpeg.url(draft), f=muxer, **options)
         *arguments, destination = job.get_args()
         failure = f"{output}: the captions can't be embedded"
-        system_ffmpeg.run(program, [*arguments, *attachments, destination], track.parent, failure)
+        system_ffmpeg.run(
+            program, [*arguments, *attachments, destination], track.parent, failure, leftovers=(track.parent, draft)
+        )
     return tuple(notices)
 
 

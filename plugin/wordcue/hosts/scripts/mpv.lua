@@ -109,7 +109,8 @@ local function playing_audio()
 end
 
 local function arguments(path, audio_track, captions)
-    local args = { PYTHON, "-P", "-m", "wordcue_cli.live" } -- -P: nothing is imported from the video's folder
+    -- With -P, nothing is imported from the video's folder. mpv shows messages as UTF-8, on Windows too.
+    local args = { PYTHON, "-P", "-X", "utf8", "-m", "wordcue_cli.live" }
     for _, name in ipairs(PASSED_ON) do
         if settings[name] ~= "" then
             table.insert(args, "--" .. name .. "=" .. mp.command_native({ "expand-path", settings[name] }))

@@ -50,7 +50,9 @@ def caption_timeline(resolve: Any) -> str:
         return "No speech found. Check that the dialogue's tracks aren't muted."
     path = save(with_anchor(srt, rate) if round(starts_s[0] * rate) else srt, timeline.GetName())
     project.SetCurrentTimeline(timeline)  # the editor may have opened another in the meantime
-    place(project.GetMediaPool(), timeline, path, round(starts_s[-1] * rate))
+    with ExitStack() as undo:
+        visit(resolve, "edit", undo)  # on other pages, DeleteClips does nothing
+        place(project.GetMediaPool(), timeline, path, round(starts_s[-1] * rate))
     return f"Placed {len(starts_s)} captions from {timeline.GetStartTimecode()}. They are also in {path}."
 
 
@@ -62,10 +64,12 @@ def frame_rate(timeline: Any) -> Fraction:
 
 
 def render_audio(resolve: Any, project: Any, folder: Path) -> Path:
-    """The whole timeline's mix. The page, the Deliver settings and the render queue are left as they were."""
+    """The whole timeline's mix. The page, In and Out, the Deliver settings and the render queue are put back."""
     with ExitStack() as undo:
-        undo.callback(resolve.OpenPage, resolve.GetCurrentPage() or "edit")
-        resolve.OpenPage("deliver")
+        timeline = project.GetCurrentTimeline()
+        if timeline.GetMarkInOut:  # from 19.1
+            undo.callback(set_marks, timeline, timeline.GetMarkInOut() or {})
+        visit(resolve, "deliver", undo)
         saved = f"Before {folder.name}"
         if not project.SaveAsNewRenderPreset(saved):
             raise Failure("Resolve wouldn't save the Deliver settings, so they were not touched. Try again.")
@@ -88,6 +92,21 @@ def render_audio(resolve: Any, project: Any, folder: Path) -> Path:
     if status.get("CompletionPercentage") != 100 or not rendered:  # JobStatus is in the interface's language
         raise Failure(f"The audio wasn't rendered ({status.get('Error') or status.get('JobStatus')}). Run this again.")
     return rendered[0]
+
+
+def visit(resolve: Any, page: str, undo: ExitStack) -> None:
+    undo.callback(resolve.OpenPage, resolve.GetCurrentPage() or "edit")
+    resolve.OpenPage(page)
+
+
+def set_marks(timeline: Any, marks: "dict[str, dict[str, int]]") -> None:
+    """Rendering all frames moves In and Out to the timeline's ends. A script can set them only as a pair."""
+    if (timeline.GetMarkInOut() or {}) != marks:
+        timeline.ClearMarkInOut()
+        last = timeline.GetEndFrame() - timeline.GetStartFrame() - 1
+        for kind, mark in marks.items():
+            if mark:
+                timeline.SetMarkInOut(mark.get("in", 0), mark.get("out", last), kind)
 
 
 def wordcue(*args: str) -> str:
@@ -152,13 +171,19 @@ def place(pool: Any, timeline: Any, path: Path, last_cue_frame: int) -> None:
     timeline.SetCurrentTimecode(playhead)
     added = [item for item in subtitles(timeline) if item.GetUniqueId() not in before]
     if added and abs(max(item.GetStart() for item in added) - start - last_cue_frame) <= 1:
-        timeline.DeleteClips([item for item in added if item.GetName() == ANCHOR_TEXT])
+        if not delete(timeline, [item for item in added if item.GetName() == ANCHOR_TEXT]):
+            print(f"wordcue: Resolve kept a blank caption on the first frame of subtitle track {track}. Delete it.")
         return
-    timeline.DeleteClips(added)
+    first_step = "Drag" if delete(timeline, added) else "Delete the misplaced captions, then drag"
     raise Failure(
-        f"This Resolve won't let a script place subtitles. Drag '{path.stem}' from the media pool "
+        f"This Resolve won't let a script place subtitles. {first_step} '{path.stem}' from the media pool "
         f"to the very start of subtitle track {track}."
     )
+
+
+def delete(timeline: Any, items: "list[Any]") -> bool:
+    """Resolve is reported to refuse a first try now and then."""
+    return not items or bool(timeline.DeleteClips(items) or timeline.DeleteClips(items))
 
 
 def subtitles(timeline: Any) -> "list[Any]":
