@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from wordcue.core.notices import clock
-from wordcue.core.progress import OnProgress, Progress
+from wordcue.core.progress import OnProgress, Progress, announcing_downloads
 
 if TYPE_CHECKING:
     import rich.progress
@@ -25,7 +25,7 @@ def say(line: str) -> None:
 @contextmanager
 def progress_bar() -> Iterator[OnProgress]:
     if not sys.stderr.isatty():
-        yield _download_announcer()
+        yield announcing_downloads(say)
         return
     lock = threading.Lock()
     tasks: dict[str, rich.progress.TaskID] = {}
@@ -44,17 +44,6 @@ def progress_bar() -> Iterator[OnProgress]:
 
     with ExitStack() as stack:
         yield show
-
-
-def _download_announcer() -> OnProgress:
-    announced: set[str] = set()
-
-    def announce(progress: Progress) -> None:
-        if progress.is_download and progress.stage not in announced:
-            announced.add(progress.stage)
-            say(f"{progress.stage}. This is needed only once.")
-
-    return announce
 
 
 def _new_bar() -> "rich.progress.Progress":

@@ -52,7 +52,8 @@ class Commands(click.Group):
             say(f"wordcue: {error.filename or 'output'}: {error.strerror or error}. {way_out}")
             sys.exit(1)
         except KeyboardInterrupt:
-            say("wordcue: interrupted. Run the same command again to go on.")
+            with suppress(OSError):  # after SIGHUP, the terminal is gone
+                say("wordcue: interrupted. Run the same command again to go on.")
             sys.exit(INTERRUPTED_STATUS)
 
 

@@ -4,10 +4,14 @@ import os
 import signal
 import subprocess
 from contextlib import suppress
+from itertools import cycle
+from pathlib import Path
 
 import pytest
 
 from tests.scripted import start_wordcue, wait_until, write_speech
+from wordcue.hosts.live import caption_live
+from wordcue.pipeline.jobs import Job
 
 psutil = pytest.importorskip("psutil")
 
@@ -18,6 +22,20 @@ def test_redirected_output_is_utf8_under_a_windows_code_page(tmp_path):
     process = start_wordcue("check", "Привет.srt", cwd=tmp_path, env=env, stdout=subprocess.PIPE, encoding="utf-8")
     output, errors = process.communicate()
     assert (process.returncode, errors) == (0, "") and "Привет.srt" in output
+
+
+def test_mpvs_files_are_replaced_though_windows_refuses_while_they_are_read(backend, tmp_path, monkeypatch):
+    is_open, replace = cycle([True, False]), Path.replace
+
+    def replace_as_on_windows(draft, target):
+        if next(is_open):
+            raise PermissionError(13, "Access is denied")
+        return replace(draft, target)
+
+    monkeypatch.setattr(Path, "replace", replace_as_on_windows)
+    job = Job.among({"backend": "scripted", "cache": False})
+    assert "complete" in caption_live(job, write_speech(tmp_path / "a.wav"), tmp_path / "live.srt", save=False)
+    assert "-->" in (tmp_path / "live.srt").read_text()
 
 
 def is_at_work(process):

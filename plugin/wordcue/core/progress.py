@@ -20,5 +20,17 @@ class Progress:
 OnProgress = Callable[[Progress], None]
 
 
+def announcing_downloads(say: Callable[[str], object]) -> OnProgress:
+    """The callback for callers who show no progress, but have somewhere to put a line."""
+    announced: set[str] = set()
+
+    def announce(progress: Progress) -> None:
+        if progress.is_download and progress.stage not in announced:
+            announced.add(progress.stage)
+            say(f"{progress.stage}. This is needed only once.")
+
+    return announce
+
+
 def ignore_progress(progress: Progress) -> None:
     """The callback for callers who give none."""

@@ -1,12 +1,13 @@
 """What the yt-dlp postprocessor does, from options that all arrive as text."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import fields
 from pathlib import Path
 
 from wordcue.captions.presets import RULE_KEYS, STYLE_KEYS
 from wordcue.core.errors import UsageError
+from wordcue.core.progress import announcing_downloads
 from wordcue.formats import split_formats
 from wordcue.pipeline.delivery import Delivery, Done
 from wordcue.pipeline.jobs import Job
@@ -31,9 +32,11 @@ class DownloadCaptioner:
         self._job = _job_from({name.strip().lower().replace("-", "_"): str(text) for name, text in options.items()})
         self._transcriber = self._job.transcriber()
 
-    def caption(self, media: Path) -> Done | None:
+    def caption(self, media: Path, say: Callable[[str], object]) -> Done | None:
         """None if it was finished already."""
-        return None if self._job.finished(media, self._transcriber) else self._job.run(media, self._transcriber)
+        if self._job.finished(media, self._transcriber):
+            return None
+        return self._job.run(media, self._transcriber, announcing_downloads(say))
 
 
 def _job_from(options: Mapping[str, str]) -> Job:

@@ -3,12 +3,14 @@
 import json
 import threading
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from wordcue import Captions, Progress, Source, Transcript, Word, WordcueError
 from wordcue.core.files import make_folder, write_text
 from wordcue.pipeline.jobs import Job
 
+RETRIES, RETRY_S = 40, 0.05
 MIN_PAUSE_S = 0.5
 PAUSE_PER_WORK = 20  # all the words so far are laid out again each time, so updates thin out as they grow
 
@@ -28,6 +30,15 @@ def caption_live(job: Job, media: Path, live: Path, *, save: bool) -> str:
         except WordcueError as error:
             outcome += f" Not saved: {str(error).partition(' Use --force')[0]}"
     return " ".join([outcome, *captions.transcript.notices])
+
+
+def _replace(path: Path, text: str) -> None:
+    """Windows replaces no file that is open, and mpv reads these several times a second."""
+    for _ in range(RETRIES):
+        with suppress(WordcueError):
+            return write_text(path, text, force=True)
+        time.sleep(RETRY_S)
+    write_text(path, text, force=True)
 
 
 class _Feed:
@@ -50,11 +61,11 @@ class _Feed:
                 self.show(self._job.render(Transcript(tuple(self._words), self._job.speech.written_language)))
             share = f" {100 * progress.done // progress.total}%" if progress.total else ""
             status = {"text": progress.stage + share, "until_s": self._shown_until_ms / 1000}
-            write_text(self._live.with_suffix(".json"), json.dumps(status), force=True)
+            _replace(self._live.with_suffix(".json"), json.dumps(status))
             ended_s = time.monotonic()
             self._due_s = ended_s + max(MIN_PAUSE_S, PAUSE_PER_WORK * (ended_s - started_s))
 
     def show(self, captions: Captions) -> None:
-        write_text(self._live, captions.text("srt"), force=True)
+        _replace(self._live, captions.text("srt"))
         self._shown_count = len(captions.transcript.words)
         self._shown_until_ms = captions.transcript.words[-1].end_ms

@@ -41,7 +41,7 @@ class _CaptionPP(PostProcessor):  # type: ignore[misc]
         media = Path(info["filepath"])
         self.to_screen(f'Captioning "{media}"')
         try:
-            done = self._captioner.caption(media)
+            done = self._captioner.caption(media, self.to_screen)
         except WordcueError as error:
             raise PostProcessingError(str(error)) from error
         if done is None:

@@ -15,7 +15,7 @@ from starlette.requests import ClientDisconnect, Request
 
 from wordcue import Captions, Progress, Source, Transcriber
 from wordcue.core.notices import clock
-from wordcue.core.progress import OnProgress
+from wordcue.core.progress import OnProgress, announcing_downloads
 from wordcue.hosts.server.log import log_request
 from wordcue.hosts.server.settings import Settings
 from wordcue.hosts.server.uploads import Upload, spooled
@@ -83,10 +83,12 @@ class JobQueue:
 
     async def _while_client_waits(self, request: Request, work: Callable[[OnProgress], Result]) -> Result:
         unwanted = threading.Event()
+        announce = announcing_downloads(partial(log_request, request))
 
         def on_progress(progress: Progress) -> None:
             if unwanted.is_set():
                 raise CancelledError
+            announce(progress)
 
         job = self._pool.submit(work, on_progress)
         result, departure = asyncio.wrap_future(job), asyncio.create_task(_until_gone(request))
