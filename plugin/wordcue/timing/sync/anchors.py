@@ -46,18 +46,19 @@ def sighted(
 def find_anchors(lines: Sequence[Line], speech: Speech, seen: dict[int, Sighting], path: Path) -> dict[int, Anchor]:
     anchors = {}
     for piece in path.pieces:
-        taken, free_ms = -1, -inf  # the last word of the line before, and its anchor
+        taken, free_ms = -1, -inf  # the last word of the line before, and a time at which that line is being said
         for index in piece.lines:
             line, sighting = lines[index], seen.get(index)
             due_ms = line.start_ms * path.rate + piece.offset_ms
-            anchor = _by_words(speech, sighting, taken, due_ms) if sighting else None
+            anchor = _by_words(speech, sighting, taken, free_ms, due_ms) if sighting else None
             if anchor is None and line.keys:
                 nearest_ms = speech.nearest_onset_ms(due_ms)
                 if abs(nearest_ms - due_ms) <= ONSET_REACH_MS and nearest_ms > free_ms:
                     anchor = Anchor(nearest_ms)
             if anchor:
                 anchors[index] = anchor._replace(is_sure=anchor.is_sure and line.opens_with_speech)
-                free_ms = anchor.start_ms
+            if line.keys:
+                free_ms = anchor.start_ms if anchor else due_ms
             if sighting:
                 taken = speech.units[sighting.last].word
     return anchors
@@ -67,7 +68,7 @@ def _start_ms(speech: Speech, sighting: Sighting) -> int:
     return speech.words[speech.units[sighting.first].word].start_ms - sighting.missed_before * UNIT_MS
 
 
-def _by_words(speech: Speech, sighting: Sighting, taken: int, due_ms: float) -> Anchor | None:
+def _by_words(speech: Speech, sighting: Sighting, taken: int, free_ms: float, due_ms: float) -> Anchor | None:
     """A line may leave out its first words, or they were misheard: its speech starts at the clearest seam before."""
     words, first = speech.words, speech.units[sighting.first].word
     lowest = max(first - sighting.missed_before - MAX_DROPPED_WORDS, taken + 1 if taken < first else 0)
@@ -80,7 +81,7 @@ def _by_words(speech: Speech, sighting: Sighting, taken: int, due_ms: float) -> 
         seam = seam_before(words, index) + min(pause_ms(index) / 500, 1)
         return seam - DROPPED_WORD_COST * dropped - min(abs(words[index].start_ms - due_ms) / 1000, 1.5)
 
-    best = max(range(lowest, first + 1), key=merit)
+    best = max([*(index for index in range(lowest, first) if words[index].start_ms > free_ms), first], key=merit)
     is_own = best == first and not sighting.missed_before
     is_missing = first - best < sighting.missed_before / 2  # the recogniser lost the opening
     is_plain = best == taken + 1 or pause_ms(best) >= CLEAR_PAUSE_MS or words[best - 1].ends_cue
