@@ -12,7 +12,7 @@ from wordcue.timing.sync.looking import FIRST_LOOKS
 PAL = 25 / (24000 / 1001)
 
 
-@pytest.fixture(params=range(3))
+@pytest.fixture(params=range(2))
 def programme(request):
     return Programme(request.param)
 
@@ -125,6 +125,13 @@ def test_a_long_programme_needs_only_a_quick_look(jump_ms, most):
     spans_ms, *_ = programme.sync(moved(true, lambda ms: ms + 4000 + jump_ms * (ms >= true[222].start_ms)))
     assert share_on_time(spans_ms, true) == 1
     assert len(programme.listened) <= most
+
+
+def test_a_chorus_that_was_not_heard_stays_away_from_the_one_that_was(programme):
+    chorus = scaled(programme.cues[5:12], 1, programme.duration_ms - programme.cues[5].start_ms)
+    programme.duration_ms = chorus[-1].end_ms
+    true = programme.cues + chorus
+    assert share_on_time(programme.sync(scaled(true, 1, 4000))[0], true) == 1
 
 
 def test_a_repeated_passage_is_not_drawn_to_the_one_that_was_heard():

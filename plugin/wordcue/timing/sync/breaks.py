@@ -1,5 +1,6 @@
 """Between which two lines each break lies, and which lines belong to a scene that the media lacks."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +11,7 @@ from wordcue.timing.sync.search import BREAK_COST, Path, Piece, offsets_to_try
 
 REACH_LINES = 400  # on each side of a break
 SLACK_MS = 1000  # by which the last line before a break may overlap the first after it
+ECHO_SHARE = 0.7  # of a piece's speech, that a better piece has taken
 CUT_LINE_COST = 0.3
 ANY_CUT_COST = 2.0  # adverts and added scenes are commoner than scenes taken out
 
@@ -31,15 +33,31 @@ def scores_at(scorer: Scorer, rate: float, indexes: range, *offsets_ms: float) -
 
 
 def _without_detours(scorer: Scorer, path: Path) -> list[Piece]:
-    """Lines that fit nowhere are sent by the search to wherever they cost least. They rejoin their neighbours."""
+    """The search sends lines that fit nowhere to wherever they cost least. They rejoin their neighbours."""
+    scores = {piece: scores_at(scorer, path.rate, piece.lines, piece.offset_ms)[0] for piece in path.pieces}
+    pieces = _without_echoes(scorer, path.rate, scores)
     kept: list[Piece] = []
-    for number, piece in enumerate(path.pieces):
-        around_ms = [each.offset_ms for each in (*kept[-1:], *path.pieces[number + 1 : number + 2])]
+    for number, piece in enumerate(pieces):
+        around_ms = [each.offset_ms for each in (*kept[-1:], *pieces[number + 1 : number + 2])]
         # The breaks that would go with it: none at either end, and two if the offset comes back.
         breaks = 0 if len(around_ms) < 2 else 1 if min(around_ms) <= piece.offset_ms <= max(around_ms) else 2
-        if not around_ms or scores_at(scorer, path.rate, piece.lines, piece.offset_ms).sum() > breaks * BREAK_COST:
+        if not around_ms or scores[piece].sum() > breaks * BREAK_COST:
             kept.append(replace(piece, lines=range(kept[-1].lines.stop if kept else 0, piece.lines.stop)))
     return [*kept[:-1], replace(kept[-1], lines=range(kept[-1].lines.start, len(scorer.lines)))]
+
+
+def _without_echoes(scorer: Scorer, rate: float, scores: Mapping[Piece, Floats]) -> list[Piece]:
+    """A chorus or a flashback may fit its first telling better than its own. Speech goes to the best piece alone."""
+    is_taken, kept = np.zeros(scorer.steps, bool), set()
+    for piece in sorted(scores, key=lambda piece: -scores[piece].sum()):
+        lines = (scorer.lines[index] for index, score in zip(piece.lines, scores[piece], strict=True) if score > 0)
+        spans_ms = [np.array([0, line.length_ms]) + line.start_ms * rate + piece.offset_ms for line in lines]
+        spans = [slice(*np.maximum(span_ms // STEP_MS, 0).astype(int)) for span_ms in spans_ms]
+        if sum(is_taken[span].sum() for span in spans) <= ECHO_SHARE * sum(len(is_taken[span]) for span in spans):
+            kept.add(piece)
+            for span in spans:
+                is_taken[span] = True
+    return [piece for piece in scores if piece in kept]
 
 
 def _settle(scorer: Scorer, rate: float, first: Piece, second: Piece) -> list[Piece]:
