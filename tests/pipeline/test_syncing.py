@@ -4,6 +4,7 @@ import inspect
 import re
 import subprocess
 import sys
+from dataclasses import fields
 
 import pysubs2
 import pytest
@@ -11,7 +12,9 @@ from click.testing import CliRunner
 
 import wordcue
 from tests.timing.sync.programme import Programme, scaled
+from wordcue.pipeline.syncing.synchroniser import SyncOptions
 from wordcue_cli.main import main
+from wordcue_cli.sync import command
 
 TIMES = re.compile(rb"\d+:\d\d:\d\d[,.]\d+")
 TRUE = Programme(0, 30).cues
@@ -97,7 +100,7 @@ def test_a_subtitle_reference_loads_no_model(reference, late):
 def test_the_call_documents_every_argument_and_has_the_commands_options():
     named = set(inspect.signature(wordcue.sync).parameters)
     assert set(re.findall(r"^ {8}(\w+):", wordcue.sync.__doc__, re.MULTILINE)) == named
-    assert {"track", "reference_track", "language", "audio_track", "words", "encoding", "fps"} <= named
+    assert {field.name for field in fields(SyncOptions)} <= named & {option.name for option in command.params}
 
 
 def test_real_speech_in_a_folder_is_paired_by_name_and_done_once(shared, tmp_path):

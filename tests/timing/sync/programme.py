@@ -10,9 +10,10 @@ from wordcue.core.model import Word
 from wordcue.core.track import Cue
 from wordcue.inference.vad import FRAME_MS
 from wordcue.text.words import split_words
-from wordcue.timing.sync.evidence import line_of, speech_of_voice
+from wordcue.timing.sync.evidence import line_of
 from wordcue.timing.sync.looking import look_and_fit
 from wordcue.timing.sync.placing import place_lines
+from wordcue.timing.sync.voice import speech_of_voice
 
 WINDOW_SENTENCES = 6
 

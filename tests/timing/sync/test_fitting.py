@@ -3,11 +3,15 @@
 from dataclasses import replace
 
 import pytest
+from hypothesis import given as for_any
+from hypothesis import strategies as st
 
 from tests.timing.sync.programme import Programme, cue, moved, scaled, share_on_time, spans
-from wordcue.timing.sync.evidence import line_of
+from wordcue.timing.sync.evidence import line_of, speech_of_cues
 from wordcue.timing.sync.findings import Break, Findings
+from wordcue.timing.sync.fitting import fit_lines
 from wordcue.timing.sync.looking import FIRST_LOOKS
+from wordcue.timing.sync.placing import place_lines
 
 PAL = 25 / (24000 / 1001)
 
@@ -163,3 +167,24 @@ def test_only_what_is_said_is_looked_for(text, keys):
 def test_the_findings_read_as_a_phrase():
     findings = Findings(4020, PAL, (Break(1_270_400, -31_500),), 0, "words")
     assert str(findings) == "4.0 s late, 25 against 23.976, one break at 21:10 (-31.5 s)"
+
+
+TEXTS = st.lists(st.sampled_from(["alphabet", "brotherhood", "candlestick", "no", "[bang]"]), min_size=1, max_size=6)
+CUES = st.builds(
+    lambda start_ms, length_ms, words: cue(start_ms, start_ms + length_ms, " ".join(words)),
+    st.integers(0, 60_000),
+    st.integers(0, 12_000),
+    TEXTS,
+)
+
+
+@for_any(st.lists(CUES, max_size=25), st.lists(CUES, max_size=5), st.integers(0, 20_000))
+def test_any_jumble_of_cues_gets_a_possible_time_for_each(reference, extra, offset_ms):
+    cues = [*scaled(reference, 1, offset_ms), *extra, cue(500, 900, "no")]
+    lines = sorted((line_of(each, "en") for each in cues), key=lambda line: line.start_ms)
+    fit = fit_lines(lines, speech_of_cues(reference, "en"))
+    if fit.is_sound:
+        spans_ms = place_lines(fit).spans_ms
+        assert len(spans_ms) == len(lines)
+        assert all(0 <= start_ms <= end_ms for start_ms, end_ms in spans_ms)
+    assert reference or not fit.is_sound

@@ -19,9 +19,10 @@ from wordcue.pipeline.recognition import Engine
 from wordcue.speech.listener import hear_in_order
 from wordcue.speech.repair import Passage, hear
 from wordcue.speech.windows import Window, near_speech, pack
-from wordcue.timing.sync.evidence import Line, speech_of_voice
+from wordcue.timing.sync.evidence import Line
 from wordcue.timing.sync.fitting import Fit
 from wordcue.timing.sync.looking import look_and_fit
+from wordcue.timing.sync.voice import speech_of_voice
 
 
 class Soundtrack:

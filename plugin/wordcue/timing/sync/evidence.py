@@ -13,15 +13,12 @@ from numpy.typing import NDArray
 from wordcue.core.model import Word
 from wordcue.core.notices import Span
 from wordcue.core.track import Cue
-from wordcue.inference.audio import Floats
-from wordcue.inference.vad import FRAME_MS, SHORTEST_SPEECH_FRAMES, VOICED
 from wordcue.text.words import split_words
 from wordcue.timing.spreading import spread
 from wordcue.timing.units import Unit, to_units
 
 Times = NDArray[np.float64]  # in milliseconds
 
-STILL_VOICED = 0.25  # the edges of a clear voice
 SHORTEST_PAUSE_MS, CLEAR_PAUSE_MS = 120, 250
 MAX_LAG_MS, FEWEST_FOR_A_LAG = 400, 6
 SHORTEST_LINE_MS = 100  # a shorter cue is a frame of an animated sign
@@ -102,12 +99,12 @@ class Speech:
 
     def with_words(self, words: Sequence[Word], heard_ms: Iterable[Span], *, is_whole: bool) -> "Speech":
         """Words are more exact than the voice detector. They take its place, and show how late it is elsewhere."""
-        spoken = _joined((word.start_ms, word.end_ms) for word in words)
+        spoken = joined((word.start_ms, word.end_ms) for word in words)
         lag_ms = self._lag_ms(Speech(self.duration_ms, tuple(spoken)))
         unworded = [(max(a - lag_ms, 0), max(b, a - lag_ms)) for a, b in self.phrases_ms if not overlaps(spoken, a, b)]
         phrases_ms = tuple(sorted(spoken + unworded))
         return replace(
-            self, phrases_ms=phrases_ms, words=tuple(words), heard_ms=tuple(_joined(heard_ms)), is_whole=is_whole
+            self, phrases_ms=phrases_ms, words=tuple(words), heard_ms=tuple(joined(heard_ms)), is_whole=is_whole
         )
 
     def _lag_ms(self, exact: "Speech") -> int:
@@ -117,17 +114,6 @@ class Speech:
         )
         lags_ms = [rough_ms - onset_ms for rough_ms, onset_ms in pairs_ms if abs(rough_ms - onset_ms) < MAX_LAG_MS]
         return round(np.median(lags_ms)) if len(lags_ms) >= FEWEST_FOR_A_LAG else 0
-
-
-def speech_of_voice(voice: Floats) -> Speech:
-    """From the voice detector's probability for each frame."""
-    edges = np.flatnonzero(np.diff(voice > STILL_VOICED, prepend=False, append=False)).reshape(-1, 2)
-    spans = []
-    for first, after in edges.tolist():
-        clear = np.flatnonzero(voice[first:after] > VOICED)
-        if len(clear) >= SHORTEST_SPEECH_FRAMES:
-            spans.append((first * FRAME_MS, after * FRAME_MS))
-    return Speech(len(voice) * FRAME_MS, tuple(_joined(spans)))
 
 
 def speech_of_cues(cues: Iterable[Cue], language: str | None) -> Speech:
@@ -151,11 +137,12 @@ def overlaps(spans_ms: Sequence[Span], start_ms: float, end_ms: float) -> bool:
     return index < len(spans_ms) and spans_ms[index][0] < end_ms
 
 
-def _joined(spans_ms: Iterable[Span]) -> list[Span]:
-    joined: list[Span] = []
+def joined(spans_ms: Iterable[Span]) -> list[Span]:
+    """In order, and with no pause too short to hear."""
+    phrases_ms: list[Span] = []
     for start_ms, end_ms in sorted(spans_ms):
-        if joined and start_ms - joined[-1][1] < SHORTEST_PAUSE_MS:
-            joined[-1] = (joined[-1][0], max(joined[-1][1], end_ms))
+        if phrases_ms and start_ms - phrases_ms[-1][1] < SHORTEST_PAUSE_MS:
+            phrases_ms[-1] = (phrases_ms[-1][0], max(phrases_ms[-1][1], end_ms))
         else:
-            joined.append((start_ms, end_ms))
-    return joined
+            phrases_ms.append((start_ms, end_ms))
+    return phrases_ms
