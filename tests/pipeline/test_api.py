@@ -19,7 +19,7 @@ def names(*options):
 @pytest.mark.parametrize(
     ("call", "options"),
     [
-        (wordcue.caption, names(SpeechOptions, CaptionOptions, ModelOptions) - {"edits"}),
+        (wordcue.caption, names(SpeechOptions, CaptionOptions, ModelOptions) - {"edits", "speaker_count"}),
         (wordcue.render, names(CaptionOptions)),
         (wordcue.Transcriber.transcribe, names(SpeechOptions)),
     ],

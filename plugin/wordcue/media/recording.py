@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, Protocol
 
 import av
 import numpy as np
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from wordcue.core.errors import UsageError
 from wordcue.core.notices import Notice
 from wordcue.core.progress import OnProgress, ignore_progress
-from wordcue.inference.audio import SAMPLE_RATE_HZ, Audio
+from wordcue.inference.audio import SAMPLE_RATE_HZ, Audio, Floats
 from wordcue.media.audio import read_audio
 from wordcue.media.decoding import BLOCK_S
 from wordcue.media.mixdown import Mixer
@@ -24,13 +24,19 @@ MAX_CHANNELS = 64
 RATES_HZ = range(1000, 768_001)
 
 OnNotice = Callable[[Notice], None]
+OnLevels = Callable[[Floats], None]
+
+
+class Reader(Protocol):
+    def __call__(self, on_notice: OnNotice, on_levels: OnLevels | None = None) -> Iterator[Audio]:
+        """As `read_audio`."""
 
 
 @dataclass(frozen=True, slots=True)
 class Recording:
     info: MediaInfo
     heard_tracks: tuple[AudioTrack, ...]  # none for samples in memory
-    read: Callable[[OnNotice], Iterator[Audio]]  # from the start, each time
+    read: Reader  # from the start, each time
 
     @property
     def audio_tracks(self) -> tuple[int, ...]:
@@ -53,7 +59,7 @@ def from_samples(samples: NDArray[Any], rate_hz: int) -> Recording:
         raise UsageError(f"sample_rate_hz must be a whole number from {RATES_HZ[0]} to {RATES_HZ[-1]}, not {rate_hz}.")
     full_scale = np.iinfo(samples.dtype).max + 1 if samples.dtype.kind == "i" else 1
 
-    def read(_: OnNotice) -> Iterator[Audio]:
+    def read(on_notice: OnNotice, on_levels: OnLevels | None = None) -> Iterator[Audio]:
         mixer, resampler = Mixer(), av.AudioResampler(format="flt", layout="mono", rate=SAMPLE_RATE_HZ)
         for first in range(0, len(channels), BLOCK_S * rate_hz):
             block = np.nan_to_num(channels[first : first + BLOCK_S * rate_hz] / full_scale, posinf=0, neginf=0)

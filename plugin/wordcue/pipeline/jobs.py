@@ -2,7 +2,7 @@
 
 import glob
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -55,7 +55,8 @@ class Job:
     ) -> Captions:
         """Hear the media and make its captions, with nothing written."""
         self.caption.load_preset()  # a mistake in it should cost no time
-        transcript = transcriber.stream(media, self.speech, cache=self.cache, on_progress=on_progress).transcript()
+        speech = replace(self.speech, speaker_count=cast.count) if (cast := self.caption.cast) else self.speech
+        transcript = transcriber.stream(media, speech, cache=self.cache, on_progress=on_progress).transcript()
         if self.cache and self._is_named_by_speech:
             self._remembered_language(media, lambda: transcript.language)
         return make_captions(transcript, self.caption, media, cache=self.cache, on_progress=on_progress)

@@ -57,8 +57,13 @@ class SpeechOptions(Options):
     script: str | Path | None = field(default=None, metadata=IS_FILE)
     keep_script_lines: bool = False
     translate: bool = False
+    speaker_count: int | None = None  # a job takes it from `speakers`
 
     def __post_init__(self) -> None:
+        if self.speaker_count is not None and self.speaker_count < 1:
+            raise UsageError(
+                f"speaker_count must be 1 or more, not {self.speaker_count}. Leave it out to have it found."
+            )
         if self.keep_script_lines and self.script is None:
             raise UsageError("--keep-script-lines needs a script. Give one with --script.")
         if self.script is not None and self.translate:

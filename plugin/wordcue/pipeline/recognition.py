@@ -52,7 +52,7 @@ def recognise(
 
     def counted_audio() -> Iterator[Audio]:
         nonlocal sample_count
-        for chunk in even_out(recording.read(damage.append)):
+        for chunk in even_out(recording.read(damage.append, diarizer.microphones.take_levels)):
             sample_count += len(chunk)
             report()
             yield chunk
@@ -71,7 +71,7 @@ def recognise(
         if words:
             yield words
     heard = stitcher.transcript(sample_count // SAMPLES_PER_MS)
-    heard = with_speakers(heard, diarizer.people(heard.words))
+    heard = with_speakers(heard, diarizer.people(heard.words, options.speaker_count))
     by_default = options.audio_track is None and recording.heard_tracks
     other_tracks = other_tracks_notices(recording.heard_tracks, info.tracks, bool(heard.words)) if by_default else ()
     return replace(

@@ -105,6 +105,7 @@ class Transcriber:
         script: str | Path | None = None,
         keep_script_lines: bool = False,
         translate: bool = False,
+        speaker_count: int | None = None,
         cache: bool = True,
         on_progress: OnProgress | None = None,
     ) -> Transcript:
@@ -113,6 +114,7 @@ class Transcriber:
         Args:
             media: A path, a `Source`, or a NumPy array shaped (samples,) or (samples, channels).
             sample_rate_hz: That of an array.
+            speaker_count: How many people speak, if you know.
         """
         options = SpeechOptions.among(locals())
         return self.stream(
@@ -180,9 +182,19 @@ class Transcriber:
         plain = replace(
             options, language=None, glossary=(), script="" if script else None, audio_track=str(options.audio_track)
         )
-        settings = (self._identity(), source.raw_pcm, plain, hints, script and script.lines)
+        settings = (
+            self._identity(),
+            source.raw_pcm,
+            replace(plain, speaker_count=None),
+            hints,
+            script and script.lines,
+        )
         entry = entries.path(settings) if entries else None
-        if entry and (transcript := transcripts.load(entry)):
+        transcript = transcripts.load(entry) if entry else None
+        # Naming the voices that were found needs no new transcript.
+        if entries and (count := options.speaker_count) and not (transcript and len(transcript.speakers) == count):
+            transcript = transcripts.load(entry := entries.path((settings, count)))
+        if transcript:
             on_progress(Progress("Transcribing", transcript.duration_ms or 0, transcript.duration_ms, transcript.words))
             if transcript.words:
                 yield transcript.words

@@ -4,19 +4,19 @@ from array import array
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from wordcue.core.model import Speaker, Transcript, Word
 from wordcue.speech.speakers.head import Embeddings, thresholds_of
 from wordcue.speech.speakers.linkage import Labels, renumbered, sum_by, unit
+from wordcue.speech.speakers.microphones import Microphones, nearest, on_microphones
 from wordcue.speech.speakers.people import People
 from wordcue.speech.speakers.turns import lengths_s, likeness, split_voices
 
 
 class Diarizer:
-    """Give it each window in order, and ask at any time. It keeps two numbers for each word, and no embeddings."""
+    """Give it each window in order, and ask at any time. It keeps a few numbers for each word, and no embeddings."""
 
     def __init__(self) -> None:
+        self.microphones = Microphones()  # give it the levels of a recording with several channels
         self._head: str | None = None
         self._people: People | None = None
         self._middles_ms, self._voices = array("q"), array("q")
@@ -32,18 +32,18 @@ class Diarizer:
         sizes = sum_by(voices, seconds)
         evidence = likeness(sum_by(voices, unit(within) * seconds[:, None]), sizes, thresholds.within_noise_ms)
         numbers = self._people.add(evidence, sum_by(voices, across * seconds[:, None]), sizes)
-        for word, voice in zip(words, numbers[voices], strict=True):
-            if not self._middles_ms or word.middle_ms > self._middles_ms[-1]:
-                self._middles_ms.append(word.middle_ms)
-                self._voices.append(voice)
+        known = sum(word.middle_ms <= self._middles_ms[-1] for word in words) if self._middles_ms else 0
+        self._middles_ms.extend(word.middle_ms for word in words[known:])
+        self._voices.extend(numbers[voices[known:]])
+        self.microphones.add(words[known:])
 
     def people(self, words: Sequence[Word], count: int | None = None) -> Labels | None:
         """Who speaks nearest in time to each word: 0 for the first to appear in any window, and so on."""
         if not self._people or not words:
             return None
-        middles_ms = np.array(self._middles_ms)
-        nearest = np.searchsorted((middles_ms[1:] + middles_ms[:-1]) / 2, [word.middle_ms for word in words])
-        return renumbered(self._people.of_voices(count)[self._voices])[nearest]
+        people = renumbered(self._people.of_voices(count)[self._voices])[nearest(self._middles_ms, words)]
+        microphones = self.microphones.of_words(words)
+        return people if microphones is None else on_microphones(people, microphones, count)
 
     def label(self, words: Sequence[Word], count: int | None = None) -> tuple[Word, ...]:
         """The words with their speakers. Later windows may change the answer for earlier words."""

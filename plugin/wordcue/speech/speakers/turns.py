@@ -21,6 +21,11 @@ def lengths_s(words: Sequence[Word]) -> Table:
     return np.minimum([(word.end_ms - word.start_ms) / 1000 for word in words], LONGEST_WORD_S)
 
 
+def change_costs(words: Sequence[Word]) -> Table:
+    """Of a new speaker at each word."""
+    return np.array([0, *(_change_cost(*pair) for pair in pairwise(words))], float)
+
+
 def likeness(sums: Table, seconds: Table, noise_ms: float) -> Table:
     """Evidence on each pair: their cosine, and the most that it could be for so little speech, both weighted."""
     weighted, clarity = unit(sums) * seconds[:, None], seconds * np.sqrt(seconds / (seconds + noise_ms / 1000))
@@ -29,7 +34,7 @@ def likeness(sums: Table, seconds: Table, noise_ms: float) -> Table:
 
 def split_voices(words: Sequence[Word], vectors: Table, thresholds: Thresholds) -> Labels:
     """A number for each word. It errs towards too many voices, since they can be merged later but never split."""
-    seconds, costs = lengths_s(words), np.array([0, *(_change_cost(*pair) for pair in pairwise(words))])
+    seconds, costs = lengths_s(words), change_costs(words)
     sums = unit(vectors) * seconds[:, None]
     edges = [*np.flatnonzero(costs <= EDGE_COST), len(words)]
     starts = [start for a, b in pairwise(edges) for start in _even_parts(a, b, sums, seconds, thresholds)]
