@@ -1,16 +1,18 @@
 """`wordcue check`"""
 
+import gc
 import json
 import sys
 from collections import Counter
-from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from wordcue.core.errors import UsageError, WordcueError
+from wordcue.core.files import make_folder
 from wordcue.formats.clock import timestamp
+from wordcue_cli.delivery_options import FILE
 from wordcue_cli.display import progress_bar, say
 from wordcue_cli.preset_options import preset_options
 
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
     from wordcue.pipeline.checking import Report
 
 JSON_VERSION = 1
+RATE_SOURCES = {"given": "", "times": " assumed from the times", "assumed": " assumed"}
 
 
 @click.command("check")
@@ -25,36 +28,63 @@ JSON_VERSION = 1
 @preset_options
 @click.option("--language", metavar="CODE", help="For the preset's limits. Default: from a name like film.fr.srt.")
 @click.option("--media", type=click.Path(path_type=Path), help="The video, for its frame rate and the shot rules.")
+@click.option("--fps", metavar="RATE", help="The frame rate, where there is no video.")
+@click.option("--encoding", metavar="NAME", help="Of a file that isn't Unicode, such as cp1252.")
+@click.option("-f", "--format", metavar="FORMAT", help="What is to be delivered, such as scc, for its character set.")
+@click.option("--fix", is_flag=True, help="Mend times and breaks, never a word, and list what is left.")
+@click.option("-o", "--output", type=FILE, metavar="FILE", help="Where --fix writes; - is stdout.")
+@click.option("-d", "--dir", "folder", type=FILE, metavar="DIR", help="Where --fix writes several files.")
+@click.option("--force", is_flag=True, help="Replace outputs that exist.")
 @click.option("--json", "as_json", is_flag=True, help="One JSON object a file, each on a line.")
 def command(
-    files: tuple[Path, ...],
-    preset: str,
-    overrides: Mapping[str, object],
-    language: str | None,
-    media: Path | None,
-    as_json: bool,
+    files: tuple[Path, ...], fix: bool, output: Path | None, folder: Path | None, force: bool, as_json: bool, **how: Any
 ) -> None:
-    """List where SRT, WebVTT or ASS captions break a preset's rules.
+    """List where subtitles break a preset's rules, or mend them with --fix.
 
-    Exits with 1 if there is a breach, or a file can't be read.
+    Exits with 1 if there is a breach left, or a file can't be read.
     """
-    from wordcue.pipeline.checking import FileChecker
+    gc.disable()  # words and cues hold no cycles, and searching a long file's for some takes a third of the time
+    click.get_current_context().call_on_close(gc.enable)
+    from wordcue.pipeline.checking import Checker
 
-    checker = FileChecker(preset, overrides=overrides, language=language, media=media)
+    checker = Checker(**how)
     passed = True
-    for file in files:
+    for file, fixed in zip(files, _outputs(files, fix, output, folder), strict=True):
         try:
             with progress_bar() as on_progress:
-                report = checker.check(file, on_progress)
+                report = checker.fix(file, fixed, force, on_progress) if fix else checker.check(file, on_progress)
         except WordcueError as error:
             if len(files) == 1 or isinstance(error, UsageError):
                 raise
             say(f"wordcue: {error}")
             passed = False
             continue
-        click.echo(json.dumps(_as_json(file, report)) if as_json else _as_text(file, report))
+        for notice in report.notices:
+            say(notice)
+        if report.stdout is not None:
+            click.echo(report.stdout, nl=False)
+        shown = file if fixed is None or report.stdout is not None else fixed
+        text = json.dumps(_as_json(shown, report)) if as_json else _as_text(shown, report)
+        click.echo(text, err=report.stdout is not None)
         passed = passed and not report.breaches
     sys.exit(0 if passed else 1)
+
+
+def _outputs(files: tuple[Path, ...], fix: bool, output: Path | None, folder: Path | None) -> list[Path | None]:
+    if not fix and (output or folder):
+        raise UsageError("-o and -d say where --fix writes. Add --fix, or leave them out.")
+    if fix and (bool(output) == bool(folder) or (output and len(files) > 1)):
+        raise UsageError("--fix needs -o for one file, or -d for a folder.")
+    if folder is None:
+        return [output] * len(files)
+    if len({file.name for file in files}) < len(files):
+        raise UsageError("Two of the files have the same name, so they can't share a folder. Fix them one at a time.")
+    if any(file.absolute().parent.resolve() == folder.resolve() for file in files):
+        raise UsageError(
+            f"{folder}: holds the files to be fixed. Choose another, or name a file with -o to replace it."
+        )
+    make_folder(folder, "Choose another folder.")
+    return [folder / file.name for file in files]
 
 
 def _as_json(file: Path, report: "Report") -> dict[str, Any]:
@@ -64,6 +94,9 @@ def _as_json(file: Path, report: "Report") -> dict[str, Any]:
         "preset": report.preset,
         "language": report.language,
         "cues": report.cues,
+        "frame_rate": round(float(report.frame_rate), 3),
+        "frame_rate_from": report.frame_rate_from,
+        **({} if report.breaches_before is None else {"breaches_before": report.breaches_before}),
         "breaches": [
             {"cue": breach.cue, "time": breach.time_ms / 1000, "rule": breach.rule, "message": breach.message}
             for breach in report.breaches
@@ -79,7 +112,9 @@ def _as_text(file: Path, report: "Report") -> str:
     ]
     counts = Counter(breach.rule for breach in report.breaches).most_common()
     rules = f"preset {report.preset}" + (f", language {report.language}" if report.language else "")
+    rules += f", {round(float(report.frame_rate), 3):g} fps{RATE_SOURCES[report.frame_rate_from]}"
     found = ": " + ", ".join(f"{count} {rule}" for rule, count in counts) if counts else ""
     total = {0: "no breaches", 1: "1 breach"}.get(len(rows), f"{len(rows)} breaches")
+    total += "" if report.breaches_before is None else f" left of {report.breaches_before},"
     cues = f"{report.cues} cue{'s' * (report.cues != 1)}"
     return "\n".join([*rows, f"{click.format_filename(file)}: {total} in {cues} ({rules}){found}."])

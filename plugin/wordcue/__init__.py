@@ -4,6 +4,8 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from wordcue.captions.check import Breach
+    from wordcue.captions.presets import Preset, load_preset
     from wordcue.core.errors import UsageError, WordcueError
     from wordcue.core.model import Transcript, Word
     from wordcue.core.notices import Notice
@@ -11,6 +13,7 @@ if TYPE_CHECKING:
     from wordcue.core.track import Cue
     from wordcue.media.source import Source
     from wordcue.pipeline.api import caption, render
+    from wordcue.pipeline.checking import Report, check, fix
     from wordcue.pipeline.options import SpeechOptions
     from wordcue.pipeline.result import Captions
     from wordcue.pipeline.syncing.api import sync
@@ -18,10 +21,13 @@ if TYPE_CHECKING:
     from wordcue.pipeline.transcriber import Transcriber
 
 __all__ = [
+    "Breach",
     "Captions",
     "Cue",
     "Notice",
+    "Preset",
     "Progress",
+    "Report",
     "Source",
     "SpeechOptions",
     "Synced",
@@ -31,12 +37,17 @@ __all__ = [
     "Word",
     "WordcueError",
     "caption",
+    "check",
+    "fix",
+    "load_preset",
     "render",
     "sync",
 ]
 
 # Imported on first use: yt-dlp loads every plugin on every run, and `--help` should be instant.
 _HOMES = {
+    "captions.check": ("Breach",),
+    "captions.presets": ("Preset", "load_preset"),
     "core.errors": ("UsageError", "WordcueError"),
     "core.model": ("Transcript", "Word"),
     "core.notices": ("Notice",),
@@ -44,6 +55,7 @@ _HOMES = {
     "core.track": ("Cue",),
     "media.source": ("Source",),
     "pipeline.api": ("caption", "render"),
+    "pipeline.checking": ("Report", "check", "fix"),
     "pipeline.options": ("SpeechOptions",),
     "pipeline.result": ("Captions",),
     "pipeline.syncing.api": ("sync",),

@@ -1,4 +1,5 @@
 import json
+import re
 import tomllib
 
 import pytest
@@ -24,7 +25,10 @@ def run(tmp_path, monkeypatch):
 def test_a_clean_file_passes(run):
     result = run("check", "clean.srt")
 
-    assert (result.exit_code, result.stdout) == (0, "clean.srt: no breaches in 1 cue (preset default, language en).\n")
+    assert (result.exit_code, result.stdout) == (
+        0,
+        "clean.srt: no breaches in 1 cue (preset default, language en, 24 fps assumed from the times).\n",
+    )
 
 
 def test_breaches_are_listed_then_summed(run):
@@ -34,7 +38,8 @@ def test_breaches_are_listed_then_summed(run):
     assert result.stdout.splitlines() == [
         "cue 2    00:00:02.500  min-duration   shown for 0.400 s; the minimum is 0.833 s",
         "cue 2    00:00:02.500  overlap        overlaps cue 1 by 400 ms",
-        "faulty.srt: 2 breaches in 2 cues (preset default, language en): 1 min-duration, 1 overlap.",
+        "faulty.srt: 2 breaches in 2 cues (preset default, language en, 30 fps assumed from the times): "
+        "1 min-duration, 1 overlap.",
     ]
 
 
@@ -90,6 +95,68 @@ def test_our_captions_of_a_real_reading_pass_in_each_format(run, shared, tmp_pat
 
         assert report["cues"] == len(captions.cues)
         assert set(report["summary"]) <= {"reading-speed"}
+
+
+def test_an_empty_file_and_an_unclosed_tag_do_not_pass(run, tmp_path):
+    (tmp_path / "empty.srt").write_text("")
+    (tmp_path / "open.srt").write_text(CLEAN.replace("All", "<i>All"))
+
+    assert (run("check", "empty.srt").exit_code, run("check", "open.srt").stdout.split()[3]) == (1, "tag")
+
+
+def test_the_frame_rate_is_named_and_can_be_given(run, tmp_path):
+    (tmp_path / "loose.srt").write_text(CLEAN.replace(",000", ",007"))
+
+    assert "24 fps assumed)" in run("check", "loose.srt").stdout
+    assert "29.97 fps)" in run("check", "loose.srt", "--fps", "29.97").stdout
+
+
+def test_a_fix_of_times_leaves_every_other_byte(run, tmp_path):
+    typed = ("\ufeff" + FAULTY.replace("Oh.", '<font face="X">Oh.</font>').replace("\n", "\r\n")).encode()
+    (tmp_path / "typed.srt").write_bytes(typed)
+
+    result = run("check", "typed.srt", "--fix", "-o", "fixed.srt", "--fps", "25")
+
+    assert (result.exit_code, result.stdout[:41]) == (0, "fixed.srt: no breaches left of 2, in 2 cu")
+    fixed = (tmp_path / "fixed.srt").read_bytes()
+    assert fixed != typed and re.sub(rb":\d\d,\d+", b"", fixed) == re.sub(rb":\d\d,\d+", b"", typed)
+
+
+@pytest.mark.parametrize("suffix", ["srt", "vtt", "ass"])
+def test_a_fix_keeps_styles_lists_what_is_left_and_is_final(run, tmp_path, suffix):
+    long = "{\\an8}<i>When the morning came, the whole <b>village</b> had gone.</i>"
+    (tmp_path / "long.srt").write_text(FAULTY.replace("Oh.", long).replace("All is", "[All is"))
+
+    result = run("check", "long.srt", "--fix", "-o", f"once.{suffix}")
+    run("check", f"once.{suffix}", "--fix", "-o", f"twice.{suffix}")
+
+    assert (result.exit_code, result.stdout.split()[3]) == (1, "brackets")
+    assert (tmp_path / f"once.{suffix}").read_bytes() == (tmp_path / f"twice.{suffix}").read_bytes()
+    cue = wordcue.check(f"once.{suffix}").track.cues[1]
+    assert (cue.text, cue.placement.vertical) == ("When the morning came,\nthe whole village had gone.", "top")
+    assert [word.text for word in cue.words if word.runs[0].style.bold] == ["village"]
+    assert all(run.style.italic for word in cue.words for run in word.runs)
+
+
+def test_a_fix_replaces_nothing_unasked_and_loses_no_cue(run, tmp_path):
+    (tmp_path / "typo.srt").write_text(FAULTY.replace("00:00:02,500", "00:00:02;x"))
+
+    for wrong in (["--fix"], ["-o", "a.srt"], ["--fix", "-d", ".", "--force"], ["--fix", "-o", "a.txt"]):
+        assert run("check", "faulty.srt", *wrong).exit_code == 2
+    assert "--force" in run("check", "faulty.srt", "--fix", "-o", "faulty.srt").stderr
+    assert "line 6" in run("check", "typo.srt", "--fix", "-o", "a.srt").stderr
+    assert ((tmp_path / "faulty.srt").read_text(), (tmp_path / "a.srt").exists()) == (FAULTY, False)
+    assert run("check", "faulty.srt", "clean.srt", "--fix", "-d", "out").exit_code == 0
+    assert run("check", "clean.srt", "--fix", "-o", "-").stdout == (tmp_path / "out/clean.srt").read_text() == CLEAN
+
+
+def test_python_checks_and_fixes_a_file_or_a_track(run):
+    report = wordcue.check("faulty.srt", preset="netflix", fps=25)
+
+    assert [(breach.cue, breach.rule) for breach in report.breaches] == [(2, "min-duration"), (2, "overlap")]
+    assert wordcue.check(report.track, fps=25).breaches == report.breaches
+    fixed = wordcue.fix(report.track, fps=25)
+    assert (fixed.breaches_before, fixed.breaches) == (2, ())
 
 
 def test_presets_are_listed_and_shown(run):

@@ -37,22 +37,23 @@ def check(
     format to be delivered can't carry.
     """
     times = TimeRules(cues, rules, frame_rate, shots_ms, precision_ms)
-    breaches = []
+    breaches = [
+        Breach(number, cue.start_ms, rule, message)
+        for number, cue in enumerate(cues, 1)
+        for rule, message in (*text_rules.size_breaches(cue, rules), *text_rules.character_breaches(cue.text, lacks))
+    ]
     for lane in lanes(cues):
         texts = ["", *(cues[index].text for index in lane), ""]
         for place, (index, in_time) in enumerate(zip(lane, _check_times(cues, lane, times), strict=True)):
             cue = cues[index]
             neighbours = [cues[other] for other in lane[max(place - 1, 0) : place + 2] if other != index]
             found = [
-                *text_rules.size_breaches(cue, rules),
                 *text_rules.turn_breaches(cue, rules),
                 *text_rules.dash_breaches(cue, neighbours, rules),
                 *text_rules.pair_breaches(*texts[place : place + 3]),
                 *in_time,
             ]
             breaches += [Breach(index + 1, cue.start_ms, rule, message) for rule, message in found]
-    for number, cue in enumerate(cues, 1):
-        breaches += [Breach(number, cue.start_ms, *each) for each in text_rules.character_breaches(cue.text, lacks)]
     return sorted(breaches, key=lambda breach: breach.cue)
 
 

@@ -42,6 +42,7 @@ class Rules:
     dialogue_dash: str = "-"  # opens each line where two people share a cue; "" gives each a cue of their own
     dash_first_line: bool = True  # some languages mark only the second speaker
     report_dash_style: bool = False  # whether `check` minds another style of dash
+    delivery_format: str = ""  # whose character set `check` holds the text to; by default, the file's own
 
     def __post_init__(self) -> None:
         for name, (least, most) in RANGES.items():
@@ -55,6 +56,8 @@ class Rules:
                 raise ValueError(f"{name} must be true or false, not {getattr(self, name)!r}")
         if not isinstance(self.dialogue_dash, str) or not re.fullmatch(f"([{DASHES}] ?)?", self.dialogue_dash):
             raise ValueError(f'dialogue_dash must be a dash, a dash and a space, or "", not {self.dialogue_dash!r}')
+        if not isinstance(self.delivery_format, str):
+            raise ValueError(f'delivery_format must be a format, such as "scc", not {self.delivery_format!r}')
         if self.min_duration_ms > self.max_duration_ms:
             raise ValueError(
                 f"min_duration_ms ({self.min_duration_ms}) must not be over max_duration_ms ({self.max_duration_ms})"

@@ -92,9 +92,15 @@ def lanes(cues: Sequence[Cue]) -> list[list[int]]:
     """The indexes of the cues that take turns in each part of the picture. Signs come and go with the picture."""
     found: dict[Hashable, list[int]] = {}
     for index, cue in enumerate(cues):
-        if cue.kind != "sign":
+        if not is_sign(cue):
             found.setdefault(cue.placement.vertical if cue.placement else "bottom", []).append(index)
     return list(found.values())
+
+
+def is_sign(cue: Cue) -> bool:
+    """ASS has no such kind, but its signs are the events that are set at a point."""
+    at_point = cue.placement is not None and cue.placement.x_percent is not None
+    return cue.kind == "sign" or (at_point and cue.native is not None and cue.native.format == "ass")
 
 
 def columns(cue: Cue) -> int:
