@@ -78,4 +78,4 @@ def report(done: "Done", elapsed_s: float) -> None:
     if transcript.backend:
         facts.append(f"by {transcript.backend}")
     outputs = ", ".join("standard output" if str(path) == "-" else str(path) for path in done.outputs)
-    say(f"Wrote {outputs} in {elapsed_s:.1f} s: {', '.join(facts)}.")
+    say(f"Wrote {outputs or 'nothing'} in {elapsed_s:.1f} s: {', '.join(facts)}.")

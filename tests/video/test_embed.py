@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import av
 import pytest
 
@@ -122,3 +124,12 @@ def test_failures_are_one_line_and_leave_nothing(ffmpeg, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", "")
     with pytest.raises(WordcueError, match="--embed needs the ffmpeg program"):
         check_can_embed(media)
+
+
+@pytest.mark.parametrize("suffix", ["mkv", "mp4"])
+@pytest.mark.parametrize("edited", [False, True])
+def test_a_track_that_no_person_saw_is_titled_as_generated(ffmpeg, tmp_path, suffix, edited):
+    ffmpeg("-f", "lavfi", "-i", "sine=d=2", media := tmp_path / f"a.{suffix}")
+    replace(captions(cue("Hello")), edited=edited).embed(media, output := tmp_path / f"b.{suffix}")
+    with av.open(str(output)) as container:
+        assert ("English (generated)" in container.streams.subtitles[0].metadata.values()) != edited

@@ -59,7 +59,7 @@ def audio_tracks(container: InputContainer) -> tuple[AudioTrack, ...]:
     return tuple(
         AudioTrack(
             number,
-            _tagged_language(stream.language),
+            tagged_language(stream.language),
             bool(stream.disposition & Disposition.default),
             bool(stream.disposition & SIDE_TRACK)
             or any(word in stream.metadata.get("title", "").lower() for word in SIDE_TRACK_TITLES),
@@ -80,7 +80,7 @@ def stream_end_s(stream: Stream) -> float | None:
     return None
 
 
-def _tagged_language(tag: str | None) -> str | None:
+def tagged_language(tag: str | None) -> str | None:
     with suppress(UsageError):
         return parse_language(tag) if tag and tag != "und" else None
     return None

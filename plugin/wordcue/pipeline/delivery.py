@@ -108,6 +108,10 @@ class Delivery(Options):
         audio_track: int | str | None = None,
     ) -> Done:
         wanted = self.paths(named_after, media, captions.transcript.language)
+        if not captions.cues and (self.keep_existing or self.language_suffix) and not self.output:
+            wanted = {
+                kind: path for kind, path in wanted.items() if kind == "json"
+            }  # players would offer an empty file
         paths = {kind: path for kind, path in wanted.items() if not self.is_kept(path)}
         # Every text is made before any is written, so that one that can't be leaves nothing behind.
         document = captions.document(self.karaoke, self.start_timecode)

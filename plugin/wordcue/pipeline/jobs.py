@@ -116,6 +116,17 @@ class Job:
         delivery, language = self._delivery_for(media, transcriber)
         return all(map(delivery.is_kept, delivery.paths(media, media, language).values()))
 
+    def planned(self, media: Path, transcriber: "Transcriber", unknown_language: str | None = None) -> list[Path]:
+        """`outputs`, where they go in view of earlier runs."""
+        delivery, language = self._delivery_for(media, transcriber)
+        return list(delivery.paths(media, media, language or unknown_language).values())
+
+    def spoken_language(self, media: Path, transcriber: "Transcriber") -> str | None:
+        """It takes a short listen, once."""
+        return self._remembered_language(
+            Source(media), lambda: transcriber.detect_language(media, audio_track=self.speech.audio_track)
+        )
+
     @property
     def _inputs(self) -> list[Path]:
         return [*self.speech.files().values(), *self.caption.files().values()]
@@ -123,13 +134,11 @@ class Job:
     def _delivery_for(self, media: Path, transcriber: "Transcriber") -> tuple[Delivery, str | None]:
         """Where this file's outputs go, and the language in their names if that can be known yet."""
         self.caption.load_preset()
-        source, language = Source(media), self.speech.written_language
-        source.check_exists()
+        Source(media).check_exists()
+        language = self.speech.written_language
         # Beside a film.de.srt, only the spoken language tells our own output from a downloaded translation.
         if self._is_named_by_speech and self._has_tagged_outputs(media):
-            language = self._remembered_language(
-                source, lambda: transcriber.detect_language(media, audio_track=self.speech.audio_track)
-            )
+            language = self.spoken_language(media, transcriber)
         return placed(self.delivery, media, language), language
 
     def _remembered_language(self, media: Source, find: Callable[[], str | None]) -> str | None:

@@ -4,7 +4,7 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-from wordcue.core.errors import WordcueError
+from wordcue.core.errors import MediaError
 from wordcue.pipeline.delivery import Delivery
 from wordcue.pipeline.ledger import Mark, Record, record_of
 
@@ -25,11 +25,11 @@ def placed(delivery: Delivery, media: Path, language: str | None) -> Delivery:
         if record.mark.has_grown_into(media):
             if not record.is_untouched(path):
                 cause = f"has grown since {path} was made, and that file has been edited"
-                raise WordcueError(f"{media}: {cause}. Move it away, or use --force to replace it.")
+                raise MediaError(media, f"{cause}. Move it away, or use --force to replace it.")
             outdated.add(path)
         elif delivery.folder and not record.mark.is_same_content(mark):  # as when a camera's card is used again
             cause = f"is not the recording that {path} was made from"
-            raise WordcueError(f"{media}: {cause}. Choose another folder with -d, or use --force to replace it.")
+            raise MediaError(media, f"{cause}. Choose another folder with -d, or use --force to replace it.")
     return replace(delivery, outdated=frozenset(outdated))
 
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from wordcue.backends import Backend, Hints, Setup, backend_version, load_backend
 from wordcue.backends.protocol import delegate
-from wordcue.core.errors import WordcueError
+from wordcue.core.errors import MediaError, WordcueError
 from wordcue.core.model import Origin, Transcript, Word
 from wordcue.core.progress import OnProgress, Progress, ignore_progress
 from wordcue.inference.audio import SAMPLE_RATE_HZ
@@ -208,7 +208,7 @@ class Transcriber:
         after = source.path.stat() if source.path.exists() else before
         if (after.st_size, after.st_mtime_ns) != (before.st_size, before.st_mtime_ns):
             cause = "is still being written, so its captions would stop short"
-            raise WordcueError(f"{source.path}: {cause}. Run this again when it is complete.")
+            raise MediaError(source.path, f"{cause}. Run this again when it is complete.")
         if entry:
             transcripts.store(entry, transcript, replacing=journal)
         return transcript

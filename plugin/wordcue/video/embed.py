@@ -10,13 +10,13 @@ import ffmpeg
 from av.container import InputContainer
 from av.stream import Disposition, Stream
 
-from wordcue.core.errors import WordcueError
+from wordcue.core.errors import MediaError
 from wordcue.core.files import atomic_output
 from wordcue.formats import FORMATS
 from wordcue.formats.document import Document
 from wordcue.media.probe import probe
 from wordcue.media.source import Source, open_media
-from wordcue.text.languages import base_language, three_letter
+from wordcue.text.languages import base_language, language_name, three_letter
 from wordcue.video import system_ffmpeg
 
 # The format that each muxer is given, and the codec in which it stores it.
@@ -42,7 +42,7 @@ def embed(document: Document, media: Path, output: Path, *, force: bool = False)
     """Returns what the user should be told."""
     muxer, program = system_ffmpeg.check_output(media, output), system_ffmpeg.find_ffmpeg("--embed")
     if not document.cues:
-        raise WordcueError(f"{media}: no speech was found, so there are no captions to embed.")
+        raise MediaError(media, "no speech was found, so there are no captions to embed.")
     notices = []
     format, codec = TRACKS[muxer]
     if document.karaoke and muxer not in KARAOKE_FORMATS:
@@ -68,7 +68,11 @@ def embed(document: Document, media: Path, output: Path, *, force: bool = False)
         *arguments, destination = job.get_args()
         failure = f"{output}: the captions can't be embedded"
         system_ffmpeg.run(
-            program, [*arguments, *attachments, destination], track.parent, failure, leftovers=(track.parent, draft)
+            program,
+            [*arguments, *attachments, *_title(document, muxer, place), destination],
+            track.parent,
+            failure,
+            leftovers=(track.parent, draft),
         )
     return tuple(notices)
 
@@ -117,3 +121,12 @@ def _labels(language: str | None, muxer: str, place: int) -> dict[str, str]:
     if place == 0:
         labels["disposition:s:0"] = "default"
     return labels
+
+
+def _title(document: Document, muxer: str, place: int) -> list[str]:
+    """Says so where no person wrote or corrected the words."""
+    if document.saves_track or all(word.supplied for word in document.transcript.words):
+        return []
+    title = f"{language_name(base_language(document.transcript.language))} (generated)".strip()
+    keys = ("title", "handler_name") if muxer in ("mp4", "mov") else ("title",)
+    return [part for key in keys for part in (f"-metadata:s:s:{place}", f"{key}={title}")]

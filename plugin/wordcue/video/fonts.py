@@ -7,7 +7,7 @@ from pathlib import Path
 import ffmpeg
 
 from wordcue.captions.style import Style
-from wordcue.core.errors import WordcueError
+from wordcue.core.errors import MediaError
 from wordcue.core.model import Transcript, Word
 from wordcue.core.track import Cue, Track
 from wordcue.formats import ass
@@ -32,7 +32,7 @@ def check_fonts(program: str, document: Document, media: Path, folder: Path) -> 
     if missing := {chr(int(code, 16)) for code in _NO_GLYPH.findall(log)} & set(text):
         listed = " ".join(sorted(missing)[:MAX_LISTED]) + (" …" if len(missing) > MAX_LISTED else "")
         if 2 * sum(character in missing for character in text) > len(text):
-            raise WordcueError(f"{media}: no font on this machine has the captions' letters ({listed}). {_HINT}")
+            raise MediaError(media, f"no font on this machine has the captions' letters ({listed}). {_HINT}")
         notices.append(f"No font on this machine has {listed}, so boxes are drawn in their place. {_HINT}")
     font, chosen = document.style.font, _FIRST_CHOICE.search(log)
     # The default has a stand-in everywhere. The log gives only a font's file and PostScript name.

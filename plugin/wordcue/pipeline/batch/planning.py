@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from wordcue.core.errors import UsageError
+from wordcue.pipeline.batch.library import kind_of_extra
 from wordcue.pipeline.batch.tasks import Outcome, Task
 from wordcue.pipeline.batch.walking import find_media
 from wordcue.pipeline.jobs import Job
@@ -17,8 +18,8 @@ from wordcue.pipeline.jobs import Job
 LANGUAGE_TAG = re.compile(r"\.[a-z]{2,3}$")
 
 
-def plan(job: Job, inputs: Sequence[Path]) -> tuple[list[Task], list[Outcome]]:
-    """The tasks, and the inputs that fail before any work is done."""
+def plan(job: Job, inputs: Sequence[Path], *, may_be_empty: bool = False) -> tuple[list[Task], list[Outcome]]:
+    """The tasks, and the inputs that fail or are left out before any work is done."""
     for option, given in (
         ("-o names one output", job.delivery.output),
         ("--script is for one recording", job.speech.script),
@@ -27,9 +28,9 @@ def plan(job: Job, inputs: Sequence[Path]) -> tuple[list[Task], list[Outcome]]:
             raise UsageError(f"{option}, so it can't be used with a folder or several files. Caption them one by one.")
     job.check()
     job = replace(job, delivery=replace(job.delivery, keep_existing=True))
-    failures: list[Outcome] = []
+    settled: list[Outcome] = []
     by_place: dict[Path, Task] = {}
-    for task in _expand(job, inputs, failures.append):
+    for task in _expand(job, inputs, settled.append, may_be_empty):
         by_place.setdefault(_real_place(task.media), task)
     # A second `wordcue *.mp4 --burn` also names the videos that the first one made.
     for task in list(by_place.values()) if job.delivery.burn or job.delivery.embed else ():
@@ -39,13 +40,15 @@ def plan(job: Job, inputs: Sequence[Path]) -> tuple[list[Task], list[Outcome]]:
     if job.delivery.folder:
         tasks = _rename_rivals(tasks, _with_source_folders)
     tasks = _rename_rivals(tasks, _with_extensions)
-    return _without_clashes(tasks, failures.append), failures
+    return _without_clashes(tasks, settled.append), settled
 
 
-def _expand(job: Job, inputs: Sequence[Path], on_failure: Callable[[Outcome], None]) -> Iterator[Task]:
+def _expand(
+    job: Job, inputs: Sequence[Path], on_settled: Callable[[Outcome], None], may_be_empty: bool
+) -> Iterator[Task]:
     def on_error(error: OSError) -> None:
         cause = f"can't be read ({error.strerror}). Check its permissions."
-        on_failure(Outcome(Path(error.filename), error=f"{error.filename}: {cause}"))
+        on_settled(Outcome(Path(error.filename), error=f"{error.filename}: {cause}"))
 
     roots = {path for path in inputs if os.path.isdir(path)}  # noqa: PTH112 (Path.is_dir raises for a name too long)
     for path in inputs:
@@ -53,9 +56,12 @@ def _expand(job: Job, inputs: Sequence[Path], on_failure: Callable[[Outcome], No
             yield Task(job, path)
             continue
         found = list(find_media(path, on_error))
-        if not found:
-            on_failure(Outcome(path, error=f"{path}: holds no audio or video files. Check the folder's name."))
+        if not found and not may_be_empty:
+            on_settled(Outcome(path, error=f"{path}: holds no audio or video files. Check the folder's name."))
         for media in found:
+            if kind := kind_of_extra(media, path):
+                on_settled(Outcome(media, left_out=f"is {kind}"))
+                continue
             task = Task(job, media)
             if folder := job.delivery.folder:
                 top = path.resolve().name if len(roots) > 1 else ""
@@ -88,7 +94,7 @@ def _with_extensions(rivals: list[Task]) -> list[Task]:
     return [_delivering(task, stem=task.media.name) for task in rivals]
 
 
-def _without_clashes(tasks: list[Task], on_failure: Callable[[Outcome], None]) -> list[Task]:
+def _without_clashes(tasks: list[Task], on_settled: Callable[[Outcome], None]) -> list[Task]:
     owners: dict[str, Path] = {}
     kept = []
     for task in tasks:
@@ -97,7 +103,7 @@ def _without_clashes(tasks: list[Task], on_failure: Callable[[Outcome], None]) -
         outputs = {spell(_real_place(output)): output for output in task.job.outputs(task.media)}
         if taken := next((key for key in outputs if key in owners), None):
             cause = f"its output {outputs[taken]} is also that of {owners[taken]}. Rename one of the two."
-            on_failure(Outcome(task.media, error=f"{task.media}: {cause}"))
+            on_settled(Outcome(task.media, error=f"{task.media}: {cause}"))
         else:
             owners |= dict.fromkeys(outputs, task.media)
             kept.append(task)

@@ -13,6 +13,8 @@ from wordcue.pipeline.batch.tasks import Outcome, Task
 if TYPE_CHECKING:
     from concurrent.futures import Future
 
+    from wordcue.pipeline.transcriber import Transcriber
+
 STAGE = "Captioning"
 STEPS_PER_FILE = 1000
 MAX_FILES_AT_ONCE = 8
@@ -22,13 +24,15 @@ class _Stopped(BaseException):
     """Ends the files in hand without counting as their failure."""
 
 
-def run_here(tasks: Sequence[Task], on_progress: OnProgress = ignore_progress) -> Generator[Outcome, None, None]:
+def run_here(
+    tasks: Sequence[Task], on_progress: OnProgress = ignore_progress, transcriber: "Transcriber | None" = None
+) -> Generator[Outcome, None, None]:
     """Outcomes as they come. Closing the iterator stops the work."""
     if not tasks:
         return
     from wordcue.inference.runtime import usable_cores
 
-    transcriber = tasks[0].job.transcriber()
+    shared = transcriber or tasks[0].job.transcriber()
     meter = _Meter(len(tasks), on_progress)
     stopped = threading.Event()
 
@@ -38,7 +42,7 @@ def run_here(tasks: Sequence[Task], on_progress: OnProgress = ignore_progress) -
                 raise _Stopped
             meter.advance(task.media, progress)
 
-        return task.attempt(transcriber, report)
+        return task.attempt(shared, report)
 
     ended: SimpleQueue[Future[Outcome]] = SimpleQueue()
     pool = ThreadPoolExecutor(min(usable_cores() + 1, MAX_FILES_AT_ONCE), "wordcue-batch")
