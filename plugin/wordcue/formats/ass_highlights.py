@@ -11,7 +11,7 @@ from wordcue.core.model import Word
 from wordcue.core.track import Cue
 from wordcue.formats.ass_tags import colour_code, with_overrides
 from wordcue.formats.direction import has_right_to_left, runs_right_to_left
-from wordcue.formats.karaoke import Span, lit_spans, marked_lines
+from wordcue.formats.karaoke import Span, is_lit, lit_spans, marked_lines
 from wordcue.formats.pieces import pieces_of
 from wordcue.text.width import width
 
@@ -42,6 +42,8 @@ def layers(cue: Cue, style: Style, karaoke: bool) -> list[Layer]:
     panel = [Layer(_PANEL_DEPTH, plain, "Panel")] if style.has_background else []
     if not karaoke:
         return [*panel, Layer(_TEXT_DEPTH, plain)]
+    if not is_lit(cue):
+        return [*panel, Layer(_TEXT_DEPTH, [f"{{{_fill(style.colour)}}}{plain[0]}"])]  # a sweep's style is the lit one
     # Each time is measured from the cue's start, so rounding never adds up.
     origin_ms = centiseconds(cue.start_ms) * 10
     spans = [(max(start - origin_ms, 0), max(end - origin_ms, 1)) for start, end in lit_spans(cue)]

@@ -13,6 +13,11 @@ MIN_LEAD_MS = 20
 Span = tuple[int, int]
 
 
+def is_lit(cue: Cue) -> bool:
+    """Karaoke passes over a tag such as [applause], which nobody says."""
+    return cue.kind != "sound"
+
+
 def lit_spans(cue: Cue) -> list[Span]:
     """A start and end for each word: in order, never overlapping, inside the cue, and empty only if it has no room."""
     words = cue.words

@@ -18,7 +18,7 @@ from wordcue.formats.clock import timestamp
 from wordcue.formats.document import Document
 from wordcue.formats.escapes import JOINER, escape_srt
 from wordcue.formats.html_tags import SRT_MARKUP, Marked, Tag, read_tags, switch_tags, with_tags
-from wordcue.formats.karaoke import lit_spans
+from wordcue.formats.karaoke import is_lit, lit_spans
 from wordcue.formats.pieces import Piece, pieces_of, say_the_same
 
 _ENTITY = re.compile(r"&#?\w{1,32};")
@@ -60,7 +60,8 @@ def _read_text(written: str) -> Marked:
 def write(document: Document) -> str:
     cues = list(with_labels(document.track).cues)
     if document.karaoke:
-        cues = [part for cue in cues for part in _lit_in_turn(cue, document.style.highlight_colour)]
+        colour = document.style.highlight_colour
+        cues = [part for cue in cues for part in (_lit_in_turn(cue, colour) if is_lit(cue) else [cue])]
     offset_ms, directs = document.offset_ms, not direction.is_typed_backwards(cues)
     blocks = []
     for number, cue in enumerate(cues, 1):

@@ -5,7 +5,7 @@ from wordcue.core.track import Cue
 from wordcue.formats.clock import timestamp
 from wordcue.formats.document import Document
 from wordcue.formats.escapes import escape_xml
-from wordcue.formats.karaoke import lit_spans, marked_lines
+from wordcue.formats.karaoke import is_lit, lit_spans, marked_lines
 from wordcue.formats.layout import line_heights_px, margins
 from wordcue.formats.timecode import Timeline
 
@@ -74,7 +74,7 @@ def _styles(document: Document) -> str:
 
 
 def _content(cue: Cue, document: Document) -> str:
-    if not document.karaoke:
+    if not (document.karaoke and is_lit(cue)):
         return f'<span style="text">{plain_content(cue)}</span>'
     colour = document.style.highlight_colour
     marks = [

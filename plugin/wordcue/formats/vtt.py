@@ -18,7 +18,7 @@ from wordcue.formats.colours import BROADCAST
 from wordcue.formats.document import Document
 from wordcue.formats.escapes import escape_vtt, one_line
 from wordcue.formats.html_tags import VTT_MARKUP, Look, Tag, css_look, read_tags, switch_tags, with_tags
-from wordcue.formats.karaoke import lit_spans
+from wordcue.formats.karaoke import is_lit, lit_spans
 from wordcue.formats.pieces import Piece, pieces_of, say_the_same
 from wordcue.formats.vtt_settings import read_settings, write_settings
 
@@ -134,7 +134,7 @@ def write(document: Document) -> str:
     for cue in document.cues:
         while notes and notes[-1][0] < cue.start_ms:
             blocks.append(notes.pop()[1])
-        if document.karaoke or track.word_times:
+        if (document.karaoke or track.word_times) and is_lit(cue):
             text = _with_word_times(cue, names, offset_ms)
         else:
             text = _text(cue, names, classes)
