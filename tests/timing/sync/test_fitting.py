@@ -43,6 +43,12 @@ def test_a_file_in_sync_keeps_every_time_whatever_its_lead_in(programme, true):
     assert findings.in_sync
 
 
+def test_a_long_lead_in_is_told_from_an_early_file_by_the_ends(programme):
+    led_in = [cue(each.start_ms - 450, each.end_ms - 100, each.text) for each in programme.cues]
+    assert programme.sync(led_in)[1].in_sync
+    assert programme.sync(scaled(programme.cues, 1, -450))[1].late_ms == pytest.approx(-450, abs=20)
+
+
 def test_breaks_are_found_and_the_lead_in_is_kept_across_them(programme, true):
     true = moved(true, lambda ms: ms - 200)
     first_ms, second_ms = true[20].start_ms, true[41].start_ms

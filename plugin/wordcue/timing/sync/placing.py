@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import groupby, pairwise
+from statistics import median
 from typing import NamedTuple
 
 from wordcue.core.notices import Notice, Span, list_spans
@@ -11,6 +12,7 @@ from wordcue.timing.sync.snapping import loose_lines, stray_lines
 
 # A cue may come up this long before its speech, or after it, and be on time.
 MAX_LEAD_IN_MS, MAX_LAG_MS = 350, 100
+LONG_LEAD_IN_MS, LEAST_LINGER_MS = 520, 150  # a longer one is taken as meant if the cues also outlast their speech
 MAX_FROM_REFERENCE_MS = 40  # a frame
 MAX_TRIMMED_MS = 1500  # a longer overlap is meant
 SHORTEST_TRIMMED_MS = 300
@@ -55,6 +57,13 @@ def place_lines(fit: Fit) -> Placed:
 def _lead_in_ms(fit: Fit) -> float:
     """A piece that is on time shows what lead-in the subtitler meant. Without one, it can't be told from an offset."""
     early_ms, late_ms = (MAX_LEAD_IN_MS, MAX_LAG_MS) if fit.speech.is_audio else (MAX_FROM_REFERENCE_MS,) * 2
+    lingers_ms = [
+        fit.lines[index].end_ms * fit.path.rate - anchor.end_ms
+        for index, anchor in fit.anchors.items()
+        if anchor.end_ms and index in fit.path.pieces[0].lines
+    ]
+    if fit.speech.is_audio and lingers_ms and median(lingers_ms) >= LEAST_LINGER_MS:
+        early_ms = LONG_LEAD_IN_MS
     on_time = [piece for piece in fit.path.pieces if -late_ms <= piece.offset_ms <= early_ms]
     return max(on_time, key=lambda piece: len(piece.lines)).offset_ms if on_time else 0
 
