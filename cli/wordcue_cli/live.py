@@ -14,6 +14,7 @@ from wordcue_cli.backend_options import backend_options
 from wordcue_cli.delivery_options import FILE
 from wordcue_cli.listening_options import listening_options
 from wordcue_cli.preset_options import preset_options
+from wordcue_cli.wording_options import wording_options
 
 
 @click.command()
@@ -21,6 +22,7 @@ from wordcue_cli.preset_options import preset_options
 @click.argument("live", type=FILE)
 @click.option("--save", is_flag=True)
 @listening_options
+@wording_options
 @preset_options
 @backend_options
 def command(media: Path, live: Path, save: bool, **settings: Any) -> None:

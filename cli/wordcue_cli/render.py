@@ -11,6 +11,7 @@ from wordcue_cli import display
 from wordcue_cli.delivery_options import FILE, delivery_options
 from wordcue_cli.preset_options import preset_options
 from wordcue_cli.speaker_options import SpeakersCommand, speakers_option
+from wordcue_cli.wording_options import wording_options
 
 
 @click.command("render", cls=SpeakersCommand)
@@ -20,9 +21,11 @@ from wordcue_cli.speaker_options import SpeakersCommand, speakers_option
     "--media", type=FILE, metavar="FILE", help="The video, for its frame rate and cuts, and to burn or embed."
 )
 @click.option("--audio-track", metavar="N[,N]|LANGUAGE", help="Whose transcript to take, and what --burn plays.")
+@click.option("--glossary", type=FILE, metavar="FILE", help="Names, such as GPT-4, to write as they are here.")
 @click.option("--translate", is_flag=True, help="Take the media's translation.")
 @speakers_option
 @delivery_options
+@wording_options
 @preset_options
 def command(words: Path, media: Path | None, **settings: Any) -> None:
     """Make new captions from a transcript, with no model.

@@ -12,6 +12,7 @@ from wordcue_cli import display
 from wordcue_cli.backend_options import backend_options
 from wordcue_cli.delivery_options import FILE
 from wordcue_cli.preset_options import preset_options
+from wordcue_cli.wording_options import wording_options
 
 COUNT = click.IntRange(1)
 
@@ -24,6 +25,7 @@ COUNT = click.IntRange(1)
 @click.option("--max-upload", default=1000, type=COUNT, metavar="MB", help="The largest request.")
 @click.option("--max-requests", default=32, type=COUNT, metavar="N", help="Requests in hand; more are refused.")
 @click.option("--glossary", type=FILE, metavar="FILE", help="Names and terms to spell this way, one a line.")
+@wording_options
 @preset_options
 @backend_options
 def command(

@@ -9,11 +9,11 @@ from tests.timing.spoken import times
 from wordcue import Source
 from wordcue.backends import Hints, Setup, load_backend
 from wordcue.backends.biasing import favour_terms, swapped
-from wordcue.backends.glossary import MAX_TERMS, read_glossary
 from wordcue.backends.parakeet.biasing import tokenizer_of
 from wordcue.core.errors import WordcueError
 from wordcue.core.model import join_words
 from wordcue.media.audio import read_audio
+from wordcue.text.glossary import MAX_TERMS, read_glossary
 
 
 def read(tmp_path, text, encoding="utf-8"):

@@ -1,5 +1,5 @@
-from wordcue.backends.glossary import read_glossary
 from wordcue.formats.script_text import read_script
+from wordcue.text.glossary import read_glossary
 
 PASTED = "```text\r\n\x1b[1;32mZoë Müller\x1b[0m\r\nTromsø\x00\r\n```\r\n"
 

@@ -4,13 +4,13 @@ from wordcue import Word
 from wordcue.speech.seams import mend_seam
 
 
-def mended(text, pause_ms=300, last_ms=200):
+def mended(text, pause_ms=300, last_ms=200, language=None):
     before, after = (side.split() for side in text.split("|"))
     left = [Word(word, 200 * n, 200 * n + 200) for n, word in enumerate(before[:-1])]
     left.append(Word(before[-1], 200 * len(left), 200 * len(left) + last_ms))
     start_ms = left[-1].end_ms + pause_ms
     right = [Word(word, start_ms + 200 * n, start_ms + 200 * n + 200) for n, word in enumerate(after)]
-    return " | ".join(" ".join(word.text for word in side) for side in mend_seam(left, right))
+    return " | ".join(" ".join(word.text for word in side) for side in mend_seam(left, right, language))
 
 
 @pytest.mark.parametrize(
@@ -42,6 +42,17 @@ def test_a_sentence_reads_on_when_either_side_says_so(text, expected):
 )
 def test_true_stops_names_and_repeats_stay(text):
     assert mended(text) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Well, it's a very pleasant | Meeting for us.", "Well, it's a very pleasant | meeting for us."),
+        ("We went back to the. | Store at noon.", "We went back to the | store at noon."),
+    ],
+)
+def test_an_unfinished_phrase_reads_on_in_a_known_language(text, expected):
+    assert mended(text, pause_ms=0, language="en") == expected
 
 
 def test_a_word_that_was_only_foretold_is_not_doubled():

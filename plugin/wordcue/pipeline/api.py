@@ -22,6 +22,9 @@ def caption(
     preset: str | Path = "default",
     overrides: Mapping[str, object] = {},
     speakers: bool | int | str | Sequence[str] | None = None,
+    verbatim: bool = False,
+    replacements: str | Path | Mapping[str, str] | None = None,
+    mask: str | Path | Sequence[str] | None = None,
     backend: str = "auto",
     model: str | Path | None = None,
     device: str = "auto",
@@ -42,6 +45,9 @@ def caption(
         preset: The name of a built-in preset, or a TOML file.
         overrides: Any of a preset's keys, with the values to use instead.
         speakers: Label who speaks: True, their number, or their names in order of appearance.
+        verbatim: Keep hesitations and stutters, and leave numbers as the model wrote them.
+        replacements: Words to write in place of others, or a file of them.
+        mask: Words to hide behind asterisks, or a file of them.
         backend: "parakeet", "whisper", "kyutai" or an installed one's name; "auto" chooses by the language.
         model: A Hugging Face repository or a checkpoint's folder, in place of the backend's default.
         device: "auto", "cpu", "cuda" or "mps".
@@ -59,6 +65,10 @@ def render(
     preset: str | Path = "default",
     overrides: Mapping[str, object] = {},
     speakers: bool | int | str | Sequence[str] | None = None,
+    verbatim: bool = False,
+    replacements: str | Path | Mapping[str, str] | None = None,
+    mask: str | Path | Sequence[str] | None = None,
+    glossary: str | Path | Sequence[str] = (),
     edits: str | Path | None = None,
     media: str | Path | Source | None = None,
     audio_track: int | str | None = None,

@@ -48,18 +48,19 @@ class Job:
     def check(self) -> None:
         """Fail now for a mistake that would stop every file."""
         self.caption.load_preset(self.speech.written_language)
-        self.speech.terms()
+        self.caption.text_style(self.speech.terms())
 
     def captions(
         self, media: Source, transcriber: "Transcriber", on_progress: OnProgress = ignore_progress
     ) -> Captions:
         """Hear the media and make its captions, with nothing written."""
         self.caption.load_preset()  # a mistake in it should cost no time
+        style = self.caption.text_style(self.speech.terms())
         speech = replace(self.speech, speaker_count=cast.count) if (cast := self.caption.cast) else self.speech
         transcript = transcriber.stream(media, speech, cache=self.cache, on_progress=on_progress).transcript()
         if self.cache and self._is_named_by_speech:
             self._remembered_language(media, lambda: transcript.language)
-        return make_captions(transcript, self.caption, media, cache=self.cache, on_progress=on_progress)
+        return make_captions(transcript, self.caption, style, media, cache=self.cache, on_progress=on_progress)
 
     def render(
         self, words: Transcript | str | Path, media: Source | None = None, on_progress: OnProgress = ignore_progress
@@ -73,17 +74,18 @@ class Job:
             transcripts = [transcript]
         else:
             transcripts, media = cached_transcripts(Source(Path(words)), self.speech), media or Source(Path(words))
+        style = self.caption.text_style(self.speech.terms())
         refusals: list[WordcueError] = []
         for transcript in transcripts:  # edits tell which of several they were made from
             try:
                 return make_captions(
-                    transcript, self.caption, media, saved=saved, cache=self.cache, on_progress=on_progress
+                    transcript, self.caption, style, media, saved=saved, cache=self.cache, on_progress=on_progress
                 )
             except WordcueError as error:
                 refusals.append(error)
         if refusals:
             raise refusals[0]
-        which = "no transcript" if self.speech == SpeechOptions() else "no such transcript"
+        which = "no transcript" if replace(self.speech, glossary=()) == SpeechOptions() else "no such transcript"
         raise WordcueError(f"{words}: has {which} in the cache. Caption it first, or give a transcript's .json file.")
 
     def run(self, media: Path, transcriber: "Transcriber", on_progress: OnProgress = ignore_progress) -> Done:

@@ -11,6 +11,7 @@ from wordcue.core.model import Task
 if TYPE_CHECKING:
     from wordcue.captions.presets import Preset
     from wordcue.captions.speakers import Cast
+    from wordcue.text.style import TextStyle
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,7 +91,7 @@ class SpeechOptions(Options):
     def terms(self) -> tuple[str, ...]:
         if not isinstance(self.glossary, str | Path):
             return tuple(self.glossary or ())
-        from wordcue.backends.glossary import read_glossary
+        from wordcue.text.glossary import read_glossary
 
         return read_glossary(Path(self.glossary))
 
@@ -103,6 +104,9 @@ class CaptionOptions(Options):
     overrides: Mapping[str, object] = field(default_factory=dict)
     edits: str | Path | None = field(default=None, metadata=IS_FILE)
     speakers: bool | int | str | Sequence[str] | None = None
+    verbatim: bool = False
+    replacements: str | Path | Mapping[str, str] | None = field(default=None, metadata=IS_FILE)
+    mask: str | Path | Sequence[str] | None = field(default=None, metadata=IS_FILE)
 
     @property
     def cast(self) -> "Cast | None":
@@ -110,6 +114,19 @@ class CaptionOptions(Options):
         from wordcue.captions.speakers import parse_speakers
 
         return None if self.speakers is None or self.speakers is False else parse_speakers(self.speakers)
+
+    def text_style(self, glossary: Sequence[str] = ()) -> "TextStyle":
+        from wordcue.text.glossary import read_glossary
+        from wordcue.text.replacements import read_replacements
+        from wordcue.text.style import TextStyle
+
+        pairs, mask = self.replacements or {}, self.mask or ()
+        return TextStyle(
+            self.verbatim,
+            tuple(glossary),
+            read_replacements(Path(pairs)) if isinstance(pairs, str | Path) else tuple(pairs.items()),
+            read_glossary(Path(mask)) if isinstance(mask, str | Path) else tuple(mask),
+        )
 
     def load_preset(self, language: str | None = None) -> "Preset":
         from wordcue.captions.presets import load_preset

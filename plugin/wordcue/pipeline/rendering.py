@@ -12,13 +12,16 @@ from wordcue.media.source import Source
 from wordcue.pipeline.cache import MediaCache
 from wordcue.pipeline.options import CaptionOptions
 from wordcue.pipeline.result import Captions
+from wordcue.text.style import TextStyle, restyle
 
+OWN_TEXT = "Words from your own script or edits are kept as they are: nothing in them was replaced or masked."
 NO_SHOTS = "The transcript has no shot changes, so cues aren't timed to them. Give the video with --media."
 
 
 def make_captions(
     transcript: Transcript,
     options: CaptionOptions,
+    style: TextStyle,
     media: Source | None = None,
     *,
     saved: Track | None = None,
@@ -30,7 +33,11 @@ def make_captions(
     `saved` are the edited cues that its file held. They stand, unless an option asks for other cues.
     """
     preset = options.load_preset(transcript.language)
-    saved = saved if replace(options, speakers=None) == CaptionOptions() else None
+    saved = (
+        saved
+        if replace(options, speakers=None, verbatim=False, replacements=None, mask=None) == CaptionOptions()
+        else None
+    )
     if cast := options.cast:
         transcript = name_speakers(transcript, cast)
     wants_shots = preset.rules.shot_changes and options.edits is None and saved is None
@@ -43,12 +50,15 @@ def make_captions(
         from wordcue.pipeline.editing import edited
 
         transcript, saved = edited(transcript, read_track(options.edits), str(options.edits))
+    if (style.replacements or style.masked) and (saved or any(word.supplied for word in transcript.words)):
+        transcript = replace(transcript, notices=(*transcript.notices, Notice(OWN_TEXT, "wording")))
     if saved is not None:
         saved = replace(saved, speakers=speakers_of(transcript)) if cast else saved
         return Captions.of(transcript, saved, preset, edited=True)
     if wants_shots and transcript.picture and transcript.shots_ms is None:
         transcript = replace(transcript, notices=(*transcript.notices, Notice(NO_SHOTS, "shots")))
-    track = make_track(transcript, preset, labels=cast is not None)
+    written = replace(transcript, words=tuple(restyle(transcript.words, transcript.language, style)))
+    track = make_track(written, preset, labels=cast is not None)
     return Captions.of(transcript, track, preset)
 
 

@@ -64,7 +64,7 @@ class Stitcher:
             words = words[1:]
         if words and words[0].start_ms < taken_ms:
             words[0] = replace(words[0], start_ms=taken_ms)
-        self._words[-RECENT_WORDS:], words = mend_seam(self._words[-RECENT_WORDS:], words)
+        self._words[-RECENT_WORDS:], words = mend_seam(self._words[-RECENT_WORDS:], words, passage.language)
         self._words += words
         self._unheard_ms += [(a, b) for a, b in passage.unheard_ms if taken_ms <= (a + b) // 2 < window.hand_over_ms]
         self._notices |= dict.fromkeys(passage.notices)

@@ -1,29 +1,45 @@
 """Text that reads on across a seam. A backend takes each window for a whole utterance, even one cut from a sentence."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from wordcue.core.model import Word
+from wordcue.text.languages import base_language
+from wordcue.text.style.conventions import conventions
+from wordcue.text.style.pauses import lower_false_capital, mend_pause, opens_title
+from wordcue.text.style.written import Usage, as_words, take_apart
 
 LONGEST_PAUSE_MS = 1500  # inside a sentence
 LONGEST_ABBREVIATION = 3
 WINDOW_WORDS = 40
+CONTEXT_WORDS = 3
 
 
-def mend_seam(before: Sequence[Word], after: Sequence[Word]) -> tuple[list[Word], list[Word]]:
+def mend_seam(
+    before: Sequence[Word], after: Sequence[Word], language: str | None = None
+) -> tuple[list[Word], list[Word]]:
     """The words on either side. A full stop or a capital may be owed to the cut, but the lack of one is not."""
     before, after = list(before), list(after)
     if not before or not after or after[0].start_ms - before[-1].end_ms > LONGEST_PAUSE_MS:
         return before, after
     if _is_foretold(before[-1], after[0]) and len(before) > 1:
         before.pop()
-    last, first = before[-1].text, after[0].text
-    if _is_full_stop(last) and first.islower() and _is_punctuated(after):
-        before[-1] = replace(before[-1], text=f"{last[:-1]},")
-    elif (last[-1].isalnum() or last[-1] == ",") and first.istitle() and _is_punctuated(before[-WINDOW_WORDS:]):
-        known = {word.text.rstrip(".,") for word in (*before, *after)}
-        if first.lower().rstrip(",") in known:  # a name is never seen in lower case
-            after[0] = replace(after[0], text=first.lower())
+    if before[-1].supplied or after[0].supplied:
+        return before, after
+    rules = conventions(base_language(after[0].language or language))
+    usage = Usage([*before, *after[1:]])
+    context = before[-CONTEXT_WORDS:]
+    near = take_apart([*context, *after[:2]])
+    last, first = near[len(context) - 1 : len(context) + 1]
+    mend_pause(near, len(context), rules, usage)
+    if _is_full_stop(last.text) and first.text.islower() and _is_punctuated(after):
+        last.trail = ","
+    elif (
+        last.trail in ("", ",")
+        and _is_punctuated(before[-WINDOW_WORDS:])
+        and not opens_title(near, len(context), rules)
+    ):
+        lower_false_capital(first, rules, usage)
+    before[-1], after[0] = as_words([last, first])
     return before, after
 
 

@@ -44,6 +44,7 @@ def ends_sentence(text: str, following: str, words: WordList, *, cased: bool = T
     after = peel(following)[1]
     if not has_one_dot(text):
         return not (cased and after[:1].islower())  # '"Why?" she asked'
+    core = core.rpartition(" ")[2]  # "10:30 a.m."
     kind, capital = word_class(core, words), core[:1].isupper()
     if kind == "title" or (not words.kinds and core.lower() in TITLES):
         return False

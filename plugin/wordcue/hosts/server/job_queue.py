@@ -14,6 +14,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 
 from wordcue import Captions, Progress, Source, Transcriber
+from wordcue.captions.dialogue import undashed
 from wordcue.core.notices import clock
 from wordcue.core.progress import OnProgress, announcing_downloads
 from wordcue.hosts.server.log import log_request
@@ -67,7 +68,9 @@ class JobQueue:
         log_request(request, f"{len(captions.cues)} cues, {clock(transcript.duration_ms or 0)} long", logging.INFO)
         for notice in transcript.notices:  # neither protocol has a place for them
             log_request(request, notice)
-        return captions
+        # An answer's text, words and segments must agree, and hide what --mask hides.
+        shown = tuple(word for cue in captions.cues if cue.kind == "speech" for word in undashed(cue).words)
+        return replace(captions, transcript=replace(transcript, words=shown))
 
     async def detect_language(self, request: Request, upload: Upload, *, raw_pcm: bool) -> str | None:
         source = _source(upload, raw_pcm)

@@ -8,9 +8,9 @@ from fastapi.responses import JSONResponse, PlainTextResponse
 from starlette.exceptions import HTTPException
 
 from wordcue import Captions
-from wordcue.backends.glossary import MAX_TERM_LENGTH
 from wordcue.hosts.server.job_queue import JobQueue
 from wordcue.hosts.server.segments import Json, diarized_segments, timed_word, whisper_segments
+from wordcue.text.glossary import MAX_TERM_LENGTH
 from wordcue.text.languages import language_name
 
 RESPONSE_FORMATS = ("json", "text", "srt", "vtt", "verbose_json", "diarized_json")
