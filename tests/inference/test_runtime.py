@@ -44,7 +44,7 @@ def test_a_wrong_number_of_threads_is_named(monkeypatch):
 def test_the_runtime_keeps_no_telemetry(tmp_path):
     """Left to itself it writes a device id and a queue of events into the home folder."""
     env = {name: value for name, value in os.environ.items() if not name.startswith(("ORT_", "XDG_", "CI"))}
-    code = "import numpy; from wordcue.speech import vad; vad.voice_probabilities(numpy.zeros(9999, 'float32'))"
+    code = "import numpy; from wordcue.inference import vad; vad.voice_probabilities(numpy.zeros(9999, 'float32'))"
     subprocess.run([sys.executable, "-c", code], env=env | {"HOME": str(tmp_path)}, check=True)
     assert not list(tmp_path.iterdir())
 
