@@ -13,7 +13,9 @@ from wordcue.captions.check import check
 from wordcue.captions.presets import load_preset, preset_names
 from wordcue.captions.rules import Rules
 from wordcue.captions.segmenter import segment
+from wordcue.captions.speakers import Cast, name_speakers, with_labels
 from wordcue.core.model import Picture, Transcript, Word, join_words
+from wordcue.core.track import Track
 from wordcue.text.width import width
 
 VOCABULARY = [
@@ -65,6 +67,7 @@ ANY_WORD = st.builds(
     st.integers(0, 20_000),
     st.integers(0, 40_000),
     joined=st.booleans(),
+    speaker=st.sampled_from([None, "a", "a", "a", "b"]),
     ends_cue=st.sampled_from([False] * 15 + [True]),
 )
 
@@ -96,12 +99,16 @@ def speech(draw):
     return Transcript(tuple(words), "en", now_ms + 3000, Picture(1920, 1080, draw(RATES)), tuple(shots_ms))
 
 
+def without_dashes(text):
+    return "".join(text.replace("-", "").split())
+
+
 @settings(max_examples=100)
 @given(wild_transcripts(), ANY_RULES)
 def test_any_words_come_out_once_in_order_and_within_the_limits(transcript, rules):
     cues = segment(transcript, rules)
 
-    assert "".join("".join(cue.text for cue in cues).split()) == "".join(transcript.text.split())
+    assert without_dashes("".join(cue.text for cue in cues)) == without_dashes(transcript.text)
     assert all(before.end_ms <= after.start_ms for before, after in pairwise(cues))
     for cue in cues:
         assert 0 <= cue.start_ms < cue.end_ms <= cue.start_ms + rules.max_duration_ms
@@ -120,6 +127,29 @@ def test_speech_breaks_no_rule_but_reading_speed(transcript, rules):
     assert [word for cue in cues for word in cue.words] == list(transcript.words)
     seen = check(cues, rules, frame_rate=transcript.picture.frame_rate, shots_ms=transcript.shots_ms)
     assert [breach for breach in seen if breach.rule != "reading-speed"] == []
+
+
+@settings(max_examples=80)
+@given(speech(), PRESETS, st.integers(0, 999), st.floats(0.5, 1))
+def test_quick_talk_keeps_people_apart_and_every_cue_near_its_speech(transcript, rules, seed, pace):
+    random, speaker, words = Random(seed), "a", []
+    for word in transcript.words:
+        speaker = random.choice("abc") if random.random() < 0.25 else speaker
+        words.append(replace(word, start_ms=int(word.start_ms * pace), end_ms=int(word.end_ms * pace), speaker=speaker))
+    transcript = name_speakers(
+        replace(transcript, words=tuple(words), picture=None, shots_ms=None), Cast(names=("Al",))
+    )
+
+    cues = segment(transcript, rules, labelled=transcript.speakers)
+
+    for cue in cues:
+        assert all(len({word.speaker for word in line}) == 1 for line in cue.lines)
+        assert cue.lines[-1][0].text.startswith("-") == (cue.words[0].speaker != cue.words[-1].speaker)
+        assert -500 <= cue.start_ms - cue.words[0].start_ms <= 250
+    labelled = with_labels(Track(cues, speakers=transcript.speakers)).cues
+    for breach in check(labelled, rules):
+        is_one_word = min(map(len, labelled[breach.cue - 1].lines)) == 1
+        assert breach.rule in ("reading-speed", "min-duration") or (breach.rule == "line-length" and is_one_word)
 
 
 @given(speech(), PRESETS)

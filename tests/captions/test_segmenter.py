@@ -71,6 +71,9 @@ def test_sentences_and_clauses_end_cues_and_lines():
         ("en", "They say that Maria Gonzalez walked 25 km through heavy snow", ["Maria Gonzalez", "25 km"]),
         ("en", "Prices climbed nearly forty two percent while wages stayed flat", ["forty two percent"]),
         ("en", "They chose walking home instead of waiting another hour, i. e. until dark", ["instead of", "i. e."]),
+        ("en", "They are released into American communities no matter where, no matter how.", ["no matter where,"]),
+        ("en", "And that, my friends, was Jack's best celebrity impression", ["Jack's best"]),
+        ("en", "They waited beside the players' tunnel until midnight came", ["players' tunnel"]),
         ("de", "Wir brauchen dringend frisches Obst, z. B. reife Bananen oder Birnen", ["z. B."]),
         ("pl", "Wczoraj wieczorem poszliśmy do starego parku i na długi spacer", ["do starego", "i na długi"]),
         ("fr", "Hier soir nous avons rencontré M. Dupont devant la vieille gare", ["M. Dupont", "la vieille"]),
@@ -85,6 +88,13 @@ def test_what_belongs_together_stays_on_one_line(language, text, whole, line_len
     shown = lines(spoken(text, language), max_line_length=line_length)
 
     assert [phrase for phrase in whole if not any(phrase in line for line in shown)] == []
+
+
+@pytest.mark.parametrize("line_length", range(30, 44, 2))
+def test_no_clause_leaves_one_word_alone_across_a_break(line_length):
+    said = spoken("The people who came to see the old house left early, because the heavy rain had spoiled everything.")
+
+    assert [line for line in lines(said, max_line_length=line_length) if line.split()[0][-1] in ",."] == []
 
 
 def test_an_abbreviation_can_still_end_a_sentence():
@@ -242,6 +252,6 @@ def test_lectures_left_out_of_the_fitting_are_broken_as_published(shared):
 
     figures = measure.score(shared / "score-breaks", held_out, "en", measure.rendered)
 
-    assert figures["f1"] >= 78 and figures["f1_inner"] >= 61, json.dumps(figures)
+    assert figures["f1"] >= 78.5 and figures["f1_inner"] >= 62, json.dumps(figures)
     assert figures["stranded"] <= 3 and figures["flashes"] <= 0.5
     assert figures["over_42"] == figures["words_lost"] == 0

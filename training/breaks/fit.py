@@ -20,7 +20,7 @@ from wordcue.captions import features, weights
 from wordcue.captions.tagging import TaggedWord, tag_words
 
 MIN_FILES = 3  # a feature seen in fewer files is about a topic, not about the language
-DECAY = 2.0
+DECAY = 3.0
 CURVE_DECAY = 0.02
 STEPS = 120
 SMALLEST = 0.04

@@ -26,6 +26,8 @@ BOND_ACROSS_CUES = 1.3
 # Published English captions favour even lines. Other languages' costs know less, so what they do know counts for more.
 LINE_WEIGHT_ELSEWHERE = 2.5
 FIXED_PHRASE = 8.0
+WIDOW = 3.0  # a clause's last word alone after the break
+ORPHAN = 2.0  # its first word alone before the break
 CAPITAL_STARTS = -3.0  # "The" after no full stop: the recogniser heard a sentence start
 WORDS_PER_STOP = 120  # with fewer marks than this, the text counts as unpunctuated
 
@@ -43,7 +45,7 @@ LEANS_FORWARD = {
     "degree": 1.5,
     "subordinator": 1.0,
     "pointer": 0.7,
-    "owner": 2.5,
+    "owner": 7.0,
     "abbreviation": 1.0,
     "short": 2.0,
 }
@@ -116,7 +118,9 @@ def _bond(earlier: TaggedWord, before: TaggedWord, after: TaggedWord, words: Wor
     if after.capital and after.kind in SENTENCE_OPENERS and not before.capital and before.kind not in LEANS_FORWARD:
         return CAPITAL_STARTS
     describes = before.kind in ("past", "gerund") and earlier.kind in ("determiner", "preposition", "pointer")
-    return _bond_of_kinds("adjective" if describes else before.kind, after.kind)
+    owns = before.kind in NOUNS and before.word.endswith("'s")  # a name's class hides it
+    bond = _bond_of_kinds("adjective" if describes else before.kind, after.kind) + owns * LEANS_FORWARD["owner"]
+    return bond + WIDOW * (after.closer in (".", ",")) + ORPHAN * (earlier.closer in (".", ","))
 
 
 @functools.cache

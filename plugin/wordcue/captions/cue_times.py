@@ -1,29 +1,34 @@
 """When each cue comes and goes, in frames."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
+from wordcue.captions.borrowing import Leeway, Spoken, borrow_time
 from wordcue.captions.frames import Frames
+from wordcue.captions.rules import Rules
 
 # A cue that would otherwise flash may come this much before its speech, or keep the next one waiting this long.
 MAX_LEAD_MS = 500
 MAX_LAG_MS = 250
+# So may one that is too fast, where reading speed is strict. Elsewhere it may move by as little as nobody notices.
+STRICT_LEEWAY = Leeway(MAX_LEAD_MS, MAX_LAG_MS)
+USUAL_LEEWAY = Leeway(85, 85)
 ENDLESS = 1 << 60
 
 
-class Spoken(NamedTuple):
-    start: int
-    end: int
-    reading: int  # how long the text takes to read
+def leeway(rules: Rules) -> Leeway:
+    return STRICT_LEEWAY if rules.strict_speed else USUAL_LEEWAY
 
 
-def time_cues(cues: Sequence[Spoken], frames: Frames, linger: int, media_end: int) -> Iterator[tuple[int, int]]:
+def time_cues(cues: Sequence[Spoken], frames: Frames, rules: Rules, media_end: int) -> Iterator[tuple[int, int]]:
     starts = _starts(cues, frames)
     # The media's end stands in for the cue after the last.
     starts.append(max(media_end, starts[-1] + frames.shortest) + frames.gap)
     for index in range(len(cues)):
         if starts[index + 1] - frames.gap - starts[index] < frames.min_duration:
             _make_room(index, starts, cues, frames)
+    if rules.max_cps or rules.max_wpm:
+        borrow_time(starts, cues, frames, leeway(rules))
+    linger = frames.nearest(rules.linger_ms)
     for index, cue in enumerate(cues):
         start, latest = starts[index], starts[index + 1] - frames.gap
         end = max(cue.end + linger, start + max(cue.reading, frames.min_duration))

@@ -28,6 +28,9 @@ ENGLISH = (
     "kind0 word1",
     "word1 kind2",
     "kind-1 word0",
+    "kind-1 kind0 kind1",
+    "kind0 kind1 kind2",
+    "word0 word1",
 )
 ONLY_IN_ENGLISH = ("noun", "plural", "verb", "verbs", "gerund", "past", "owner")
 NOT_IN_ALL_LISTS = (*ONLY_IN_ENGLISH, "elided", "enclitic", "clitic", "short")

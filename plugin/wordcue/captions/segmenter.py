@@ -11,8 +11,9 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from wordcue.captions.borrowing import Spoken
 from wordcue.captions.break_costs import break_costs
-from wordcue.captions.cue_times import ENDLESS, Spoken, time_cues
+from wordcue.captions.cue_times import ENDLESS, leeway, time_cues
 from wordcue.captions.dialogue import with_dashes
 from wordcue.captions.frames import Frames
 from wordcue.captions.layout import Integers, Layout, ahead
@@ -37,6 +38,7 @@ FLASH = 60.0
 TOO_FAST = 0.7
 TOO_FAST_IF_STRICT = 6.0  # any more, and cues end inside phrases
 TOO_FAST_PER_S = 1.5
+BORROWED_SHARE = 0.5  # of its leeway, that a fast cue can usually get from its neighbours
 AT_CUT = -2.5
 OUT_OF_STEP_PER_S = 8.0  # a cut moves the cue break away from the speech
 AT_TURN = -8.0
@@ -56,7 +58,7 @@ def segment(transcript: Transcript, rules: Rules, *, labelled: Sequence[Speaker]
     frames = Frames(rules, transcript.picture.frame_rate if transcript.picture else None, transcript.shots_ms)
     search = Search(replace(transcript, words=tuple(words)), rules, frames, labelled)
     chosen = search.best_cues()
-    times = time_cues(search.spoken(chosen), frames, frames.nearest(rules.linger_ms), search.media_end)
+    times = time_cues(search.spoken(chosen), frames, rules, search.media_end)
     cues = []
     for places, (start, end) in zip(chosen, times, strict=True):
         lines = tuple([tuple(words[a:b]) for a, b in pairwise(places)])
@@ -78,8 +80,6 @@ class Search:
             widths[index] += width(label)
         # A word wider than a line gets a line to itself.
         self.columns = _running(np.clip(widths, 1, rules.max_line_length) + self.spaces)
-        parts = [count_words(word.text) if " " in word.text else 1 for word in words]
-        self.counted = _running(self.breaks.counts * parts)
 
         starts_ms, ends_ms = ordered_times(words)
         self.starts = np.floor(starts_ms * frames.per_ms + frames.per_ms / 2).astype(np.int64)
@@ -94,6 +94,9 @@ class Search:
 
         pauses_ms = np.append(starts_ms[1:] - ends_ms[:-1], 0)
         self.turns = Turns(words, self.breaks, starts_ms, ends_ms, rules)
+        self.breaks.counts[self.turns.places] = True  # even where it seems to go on with a phrase
+        parts = [count_words(word.text) if " " in word.text else 1 for word in words]
+        self.counted = _running(self.breaks.counts * parts)
         marked = np.array([word.ends_cue for word in words])
         silence = (pauses_ms > rules.max_pause_ms) & (self.breaks.cue_break < FLASH)  # never before a closing mark
         self.whole_lines = self._whole_lines(marked)
@@ -195,7 +198,10 @@ class Search:
         shown = widths[:, :size].copy()
         if self.turns.may_share:
             self._share(costs, shown, first)
-        unread_s = (self._reading(shown, counted) - room) / (frames.per_ms * 1000)
+        borrowed = BORROWED_SHARE * leeway(self.rules).in_speech * frames.per_ms
+        unread_s = (self._reading(shown, counted) - np.minimum(room + borrowed, frames.max_duration)) / (
+            frames.per_ms * 1000
+        )
         too_fast = TOO_FAST_IF_STRICT if self.rules.strict_speed else TOO_FAST
         costs = costs + np.where(unread_s > 0, too_fast + TOO_FAST_PER_S * unread_s, 0)
         if self.rules.min_duration_ms:
