@@ -116,6 +116,12 @@ def test_another_programme_is_refused(programme, cues):
     assert not programme.fit(Programme(99, cues).cues).is_sound
 
 
+def test_the_same_sentences_in_no_order_are_refused(programme):
+    texts = programme.rng.sample([each.text for each in programme.cues], 60)
+    cues = [cue(each.start_ms, each.end_ms, text) for each, text in zip(Programme(99).cues, texts, strict=True)]
+    assert not programme.fit(cues).is_sound
+
+
 def test_another_episode_is_refused_although_it_has_the_same_title_song(programme):
     song = programme.cues[:8]
     assert not programme.fit(song + scaled(Programme(99).cues, 1, song[-1].end_ms)).is_sound

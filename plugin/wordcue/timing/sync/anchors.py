@@ -1,7 +1,7 @@
 """The exact moment at which each line's speech starts, once the line is roughly in place."""
 
 from collections.abc import Sequence
-from math import inf
+from math import inf, sqrt
 from typing import NamedTuple
 
 from wordcue.timing.sync.evidence import CLEAR_PAUSE_MS, Line, Speech
@@ -43,7 +43,9 @@ def sighted(
     return chosen
 
 
-def find_anchors(lines: Sequence[Line], speech: Speech, seen: dict[int, Sighting], path: Path) -> dict[int, Anchor]:
+def find_anchors(
+    lines: Sequence[Line], speech: Speech, seen: dict[int, Sighting], path: Path, slack: float
+) -> dict[int, Anchor]:
     anchors = {}
     for piece in path.pieces:
         taken, free_ms = -1, -inf  # the last word of the line before, and a time at which that line is being said
@@ -53,7 +55,7 @@ def find_anchors(lines: Sequence[Line], speech: Speech, seen: dict[int, Sighting
             anchor = _by_words(speech, sighting, taken, free_ms, due_ms) if sighting else None
             if anchor is None and line.keys:
                 nearest_ms = speech.nearest_onset_ms(due_ms)
-                if abs(nearest_ms - due_ms) <= ONSET_REACH_MS and nearest_ms > free_ms:
+                if abs(nearest_ms - due_ms) <= ONSET_REACH_MS * sqrt(slack) and nearest_ms > free_ms:
                     anchor = Anchor(nearest_ms)
             if anchor:
                 anchors[index] = anchor._replace(is_sure=anchor.is_sure and line.opens_with_speech)

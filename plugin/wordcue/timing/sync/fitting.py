@@ -1,6 +1,6 @@
 """From lines and speech to where each line belongs, and whether the two belong together at all."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from wordcue.timing.sync.anchors import Anchor, find_anchors, sighted
@@ -10,10 +10,13 @@ from wordcue.timing.sync.refining import measured_offsets, measured_rate
 from wordcue.timing.sync.scoring import Scorer
 from wordcue.timing.sync.search import BREAK_COST, USUAL_RATES, Path, best_path, odd_rate, path_at, rate_cost
 from wordcue.timing.sync.sightings import SURE_WEIGHT, Sighting, find_sightings
+from wordcue.timing.sync.snapping import loose_lines
 
 LEAST_SCORE = 18.0  # another programme's subtitles reach about 10 at their luckiest offset
-LEAST_SCORE_PER_LINE = 0.1
+LEAST_SCORE_PER_LINE, MOST_PER_LINE = 0.1, 4.0  # so that a few lines with sure words don't vouch for the rest
 SHARED_WORDS = 0.25  # of the lines that were listened for: with fewer found, the language isn't the spoken one
+FEWEST_LINES_PER_BREAK = 4
+LOOSE_SLACK = 3.0
 MAX_RATE_ROUNDS = 4
 
 
@@ -41,11 +44,13 @@ class Fit:
         spoken = sum(bool(line.keys) for line in self.lines)
         if 2 * len(self.scores) < spoken and not self._covers_the_speech():
             return False
+        if len(self.scores) < FEWEST_LINES_PER_BREAK * (len(self.path.pieces) - 1):
+            return False
         costs = rate_cost(self.path.rate) + BREAK_COST * (len(self.path.pieces) - 1)
         if self.by_words and self.speech.is_whole and len(self.path.pieces) == 1 and len(self.seen) == spoken:
             return sum(each.weight for each in self.seen.values()) >= SURE_WEIGHT  # a clip of a line or two
-        pattern = sum(min(score, 4) for score in self.scores.values())
-        return sum(self.scores.values()) - costs >= LEAST_SCORE and pattern >= LEAST_SCORE_PER_LINE * len(self.scores)
+        evenly = sum(min(score, MOST_PER_LINE) for score in self.scores.values())
+        return sum(self.scores.values()) - costs >= LEAST_SCORE and evenly >= LEAST_SCORE_PER_LINE * len(self.scores)
 
     def was_heard(self, index: int) -> bool:
         middle_ms = self.due_ms[index] + self.lines[index].length_ms / 2
@@ -60,44 +65,61 @@ class Fit:
 def fit_lines(lines: Sequence[Line], speech: Speech, earlier: Fit | None = None) -> Fit:
     """`lines` are in order of their starts. A sound `earlier` fit, to less of the speech, saves seeking the rate."""
     sightings = find_sightings(lines, speech)
-    scorer = Scorer(lines, speech, sightings)
+    is_known = earlier is not None and earlier.is_sound and len(earlier.path.pieces) == 1
+    rates = [earlier.path.rate] if earlier and is_known else USUAL_RATES
+    fit = _Fitter(lines, speech, sightings, slack=1).fit(rates)
+    if fit.by_words or (fit.is_sound and not loose_lines(fit.anchors, fit.due_ms)):
+        return fit
+    return max(fit, _Fitter(lines, speech, sightings, LOOSE_SLACK).fit(USUAL_RATES), key=lambda each: each.path.score)
 
-    def anchors_of(path: Path) -> dict[int, Anchor]:
-        return find_anchors(lines, speech, sighted(lines, speech, sightings, path), path)
 
-    def without_stairs(path: Path) -> Path:
+class _Fitter:
+    """`slack` multiplies how far a line's start may be from its phrase's."""
+
+    def __init__(
+        self, lines: Sequence[Line], speech: Speech, sightings: Sequence[Sequence[Sighting]], slack: float
+    ) -> None:
+        self._lines, self._speech, self._sightings, self._slack = lines, speech, sightings, slack
+        self._scorer = Scorer(lines, speech, sightings, slack)
+
+    def fit(self, rates: Iterable[float]) -> Fit:
+        usual = self._without_stairs(best_path(self._scorer, rates))
+        fit = self._finished(usual)
+        if fit.is_sound and len(fit.path.pieces) == 1:
+            return fit
+        odd = self._without_stairs(path_at(self._scorer, odd_rate(self._scorer)))
+        return self._finished(odd) if odd.score > usual.score else fit
+
+    def _seen(self, path: Path) -> dict[int, Sighting]:
+        return sighted(self._lines, self._speech, self._sightings, path)
+
+    def _anchors(self, path: Path) -> dict[int, Anchor]:
+        return find_anchors(self._lines, self._speech, self._seen(path), path, self._slack)
+
+    def _without_stairs(self, path: Path) -> Path:
+        """A rate that is slightly wrong shows as many small breaks in one direction."""
         for _ in range(MAX_RATE_ROUNDS):
-            rate = measured_rate(lines, anchors_of(path), path, stairs=True)
-            if rate == path.rate or rate <= 0 or (other := path_at(scorer, rate)).score <= path.score:
+            rate = measured_rate(self._lines, self._anchors(path), path, stairs=True)
+            if rate == path.rate or rate <= 0 or (other := path_at(self._scorer, rate)).score <= path.score:
                 break
             path = other
         return path
 
-    def finished(path: Path) -> Fit:
-        path = settle_breaks(scorer, path)
-        path = measured_offsets(lines, anchors_of(path), path, path.rate)
-        anchors = anchors_of(path)
+    def _finished(self, path: Path) -> Fit:
+        lines, speech = self._lines, self._speech
+        path = settle_breaks(self._scorer, path)
+        path = measured_offsets(lines, self._anchors(path), path, path.rate)
+        anchors = self._anchors(path)
         path = measured_offsets(lines, anchors, path, measured_rate(lines, anchors, path))
         due_ms, scores = {}, {}
         for piece in path.pieces:
-            for index, score in zip(
-                piece.lines, scores_at(scorer, path.rate, piece.lines, piece.offset_ms)[0], strict=True
-            ):
+            (own_scores,) = scores_at(self._scorer, path.rate, piece.lines, piece.offset_ms)
+            for index, score in zip(piece.lines, own_scores.tolist(), strict=True):
                 due_ms[index] = lines[index].start_ms * path.rate + piece.offset_ms
                 if lines[index].keys and -lines[index].length_ms < due_ms[index] < speech.duration_ms:
-                    scores[index] = float(score)
-        seen = sighted(lines, speech, sightings, path)
-        anchors = find_anchors(lines, speech, seen, path)
-        return Fit(lines, speech, path, due_ms, scores, anchors, seen, _shares_words(speech, sightings))
-
-    is_known = earlier is not None and earlier.is_sound and len(earlier.path.pieces) == 1
-    usual = without_stairs(best_path(scorer, [earlier.path.rate] if earlier and is_known else USUAL_RATES))
-    fit = finished(usual)
-    if not fit.is_sound or len(fit.path.pieces) > 1:
-        odd = without_stairs(path_at(scorer, odd_rate(scorer)))
-        if odd.score > usual.score:
-            return finished(odd)
-    return fit
+                    scores[index] = score
+        shares_words = _shares_words(speech, self._sightings)
+        return Fit(lines, speech, path, due_ms, scores, self._anchors(path), self._seen(path), shares_words)
 
 
 def _shares_words(speech: Speech, sightings: Sequence[Sequence[Sighting]]) -> bool:

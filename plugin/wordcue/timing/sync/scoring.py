@@ -19,7 +19,7 @@ CHAINED_MS = 250  # a cue that follows so closely may start in mid-phrase
 QUIET_MARGIN_MS, LONGEST_QUIET_MS = 300, 6000
 STRAY_SHARE = 0.05  # of cues: signs, credits, and speech that the detector misses
 OUTSIDE = -0.3  # for a line beyond either end of the media
-MAX_WORD_SCORE = 11.0  # too little for one line to make a break by itself
+MAX_WORD_SCORE = 9.0  # too little for one line to make a break by itself
 WORD_SPREAD_MS, WORD_REACH_MS = 250, 3000
 UNIT_MS = 250
 MARGIN_STEPS = 200  # of silence around the media: more than any line with its pause looks at
@@ -28,14 +28,16 @@ MARGIN_STEPS = 200  # of silence around the media: more than any line with its p
 class Scorer:
     """For lines in order of their starts."""
 
-    def __init__(self, lines: Sequence[Line], speech: Speech, sightings: Sequence[Sequence[Sighting]]) -> None:
+    def __init__(
+        self, lines: Sequence[Line], speech: Speech, sightings: Sequence[Sequence[Sighting]], slack: float
+    ) -> None:
         self.lines, self.steps = lines, speech.duration_ms // STEP_MS + 1
         self.spoken = [index for index, line in enumerate(lines) if line.keys]
         self._size = self.steps + 2 * MARGIN_STEPS
         ends_ms = np.array([end_ms for _, end_ms in speech.phrases_ms], np.float64)
         before = np.clip(speech.pauses_ms / FULL_PAUSE_MS, LEAST_EDGE if speech.is_audio else 1, 1)
-        onsets = 2 / 3 * self._density(speech.onsets_ms, before, TIGHT_MS)
-        onsets += 1 / 3 * self._density(speech.onsets_ms, before, LOOSE_MS)
+        onsets = 2 / 3 * self._density(speech.onsets_ms, before, round(TIGHT_MS * slack))
+        onsets += 1 / 3 * self._density(speech.onsets_ms, before, round(LOOSE_MS * slack))
         # The constant parts are the shares of cues that start or end away from any phrase's edge.
         self._start: Floats = onsets * np.float32(0.8) + np.float32(0.2)
         self._chained_start: Floats = onsets * np.float32(0.45) + np.float32(0.55)
