@@ -87,7 +87,9 @@ def _by_words(speech: Speech, sighting: Sighting, taken: int, free_ms: float, du
     is_own = best == first and not sighting.missed_before
     is_missing = first - best < sighting.missed_before / 2  # the recogniser lost the opening
     is_plain = best == taken + 1 or pause_ms(best) >= CLEAR_PAUSE_MS or words[best - 1].ends_cue
+    end_ms = words[speech.units[sighting.last].word].end_ms
+    if is_missing and sighting.missed_before == 1 and pause_ms(first) > UNIT_MS:
+        return Anchor(words[first].start_ms - UNIT_MS, end_ms)
     if is_missing or not (is_plain or is_own):
         return None
-    end_ms = words[speech.units[sighting.last].word].end_ms
     return Anchor(words[best].start_ms, end_ms, is_own and is_plain and sighting.weight >= SURE_WEIGHT)

@@ -15,7 +15,7 @@ from wordcue.timing.sync.snapping import loose_lines
 LEAST_SCORE = 18.0  # another programme's subtitles reach about 10 at their luckiest offset
 LEAST_SCORE_PER_LINE, MOST_PER_LINE = 0.1, 4.0  # so that a few lines with sure words don't vouch for the rest
 SHARED_WORDS = 0.25  # of the lines that were listened for: with fewer found, the language isn't the spoken one
-FEWEST_LINES_PER_BREAK = 4
+MISPLACED_SHARE = 0.5
 LOOSE_SLACK = 3.0
 MAX_RATE_ROUNDS = 4
 
@@ -31,6 +31,7 @@ class Fit:
     scores: Mapping[int, float]  # of the spoken lines that lie inside the media
     anchors: Mapping[int, Anchor]
     seen: Mapping[int, Sighting]
+    misplaced: int  # lines that were surely heard, but only somewhere else
     shares_words: bool  # much of what was heard is in the lines, wherever it may be
 
     @property
@@ -44,7 +45,7 @@ class Fit:
         spoken = sum(bool(line.keys) for line in self.lines)
         if 2 * len(self.scores) < spoken and not self._covers_the_speech():
             return False
-        if len(self.scores) < FEWEST_LINES_PER_BREAK * (len(self.path.pieces) - 1):
+        if self.misplaced > max(len(self.seen) * MISPLACED_SHARE, 2):
             return False
         costs = rate_cost(self.path.rate) + BREAK_COST * (len(self.path.pieces) - 1)
         if self.by_words and self.speech.is_whole and len(self.path.pieces) == 1 and len(self.seen) == spoken:
@@ -118,8 +119,12 @@ class _Fitter:
                 due_ms[index] = lines[index].start_ms * path.rate + piece.offset_ms
                 if lines[index].keys and -lines[index].length_ms < due_ms[index] < speech.duration_ms:
                     scores[index] = score
-        shares_words = _shares_words(speech, self._sightings)
-        return Fit(lines, speech, path, due_ms, scores, self._anchors(path), self._seen(path), shares_words)
+        seen, shares_words = self._seen(path), _shares_words(speech, self._sightings)
+        misplaced = sum(
+            index not in seen and any(each.weight >= 2 * SURE_WEIGHT and not each.is_contested for each in found)
+            for index, found in enumerate(self._sightings)
+        )
+        return Fit(lines, speech, path, due_ms, scores, self._anchors(path), seen, misplaced, shares_words)
 
 
 def _shares_words(speech: Speech, sightings: Sequence[Sequence[Sighting]]) -> bool:

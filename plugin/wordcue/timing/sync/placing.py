@@ -26,7 +26,9 @@ class Placed(NamedTuple):
 
 def place_lines(fit: Fit) -> Placed:
     # The voice detector alone is too often late to overrule a subtitler.
-    anchors = {index: each for index, each in fit.anchors.items() if fit.speech.has_word_at(each.start_ms)}
+    anchors = {
+        index: each for index, each in fit.anchors.items() if each.by_words or fit.speech.has_word_at(each.start_ms)
+    }
     snapped = loose_lines(anchors, fit.due_ms) | stray_lines(anchors, fit.due_ms)
     lead_ms = _lead_in_ms(fit) if 2 * len(snapped) < max(len(anchors), 1) else 0
     rate, pieces = fit.path.rate, fit.path.pieces
