@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from wordcue.core.model import Speaker, Word
+from wordcue.core.model import Speaker, Word, join_words
 from wordcue.core.notices import Span
 from wordcue.core.styling import PLAIN, TextStyle, runs_of, styled_parts
 from wordcue.core.track import Cue
@@ -56,6 +56,10 @@ def lines_of(pieces: Sequence[Piece], start_ms: int, end_ms: int) -> Lines:
 def pieces_of(lines: Iterable[Sequence[Word]]) -> list[Piece]:
     """As few pieces as say it. A space or break has what the words on both its sides have."""
     pieces: list[Piece] = []
+    lines = list(lines)
+    looks = {(word.runs, word.speaker) for line in lines for word in line}
+    if len(looks) == 1 and not (look := looks.pop())[0] and all(lines):  # as nearly every cue is
+        return [Piece("\n".join(map(join_words, lines)), PLAIN, look[1])]
     for line in lines:
         for index, word in enumerate(line):
             parts = styled_parts(word.text, word.runs) if word.runs else [(word.text, PLAIN)]
