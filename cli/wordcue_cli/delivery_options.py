@@ -22,7 +22,8 @@ OPTIONS = (
         multiple=True,
         callback=_formats,
         metavar="LIST",
-        help="srt (default), vtt, ass, json, ttml, itt, fcpxml, premiere, avid, txt, md, docx, rttm, csv, tsv.",
+        help="srt (default), vtt, ass, json, ttml, itt, scc, stl, lrc, sbv, "
+        "fcpxml, premiere, avid, txt, md, docx, rttm, csv, tsv.",
     ),
     click.option(
         "-o", "--output", type=FILE, metavar="FILE", help="One file, in the format of its suffix; - is stdout."

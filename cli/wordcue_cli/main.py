@@ -15,7 +15,19 @@ from wordcue.core.errors import UsageError, WordcueError
 from wordcue_cli.display import say
 
 # Each is the function `command` in the module of that name.
-COMMANDS = ("caption", "render", "sync", "check", "review", "serve", "presets", "models", "install", "train-head")
+COMMANDS = (
+    "caption",
+    "render",
+    "sync",
+    "convert",
+    "check",
+    "review",
+    "serve",
+    "presets",
+    "models",
+    "install",
+    "train-head",
+)
 INTERRUPTED_STATUS = 130
 
 

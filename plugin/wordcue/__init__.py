@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from wordcue.media.source import Source
     from wordcue.pipeline.api import caption, render
     from wordcue.pipeline.checking import Report, check, fix
+    from wordcue.pipeline.converting import convert
     from wordcue.pipeline.options import SpeechOptions
     from wordcue.pipeline.result import Captions
     from wordcue.pipeline.syncing.api import sync
@@ -38,6 +39,7 @@ __all__ = [
     "WordcueError",
     "caption",
     "check",
+    "convert",
     "fix",
     "load_preset",
     "render",
@@ -56,6 +58,7 @@ _HOMES = {
     "media.source": ("Source",),
     "pipeline.api": ("caption", "render"),
     "pipeline.checking": ("Report", "check", "fix"),
+    "pipeline.converting": ("convert",),
     "pipeline.options": ("SpeechOptions",),
     "pipeline.result": ("Captions",),
     "pipeline.syncing.api": ("sync",),

@@ -1,6 +1,7 @@
 """Small captions to write, and frames drawn from them."""
 
 import subprocess
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,6 +9,9 @@ from wordcue.captions.presets import Preset
 from wordcue.captions.style import Style
 from wordcue.core.model import Transcript, Word
 from wordcue.core.track import Cue
+from wordcue.formats import FORMATS
+from wordcue.formats.document import Document
+from wordcue.formats.reading import parse_captions, whole
 from wordcue.pipeline.result import Captions
 
 MARKUP = r"{\b1} \N <script> & --> &amp; <i>x</i> {a} end\ =1+1 \h"
@@ -59,3 +63,25 @@ def extent(mask):
     """Left, right, top and bottom."""
     columns, rows = np.flatnonzero(mask.any(axis=0)), np.flatnonzero(mask.any(axis=1))
     return columns[0], columns[-1], rows[0], rows[-1]
+
+
+def parsed(content, name="a.txt", **options):
+    return whole(parse_captions(content.encode() if isinstance(content, str) else content, name, **options))
+
+
+def written(content, format, **options):
+    """A file's content in another format."""
+    return FORMATS[format].write(replace(Document.of_track(parsed(content).track), **options))
+
+
+def shown(track, *, times=True):
+    """What a viewer gets: each cue's times, side, and words with their style and speaker."""
+    names = {speaker.id: speaker.name for speaker in track.speakers}
+    return [
+        (
+            (each.start_ms, each.end_ms) if times else None,
+            each.placement and (each.placement.vertical, each.placement.horizontal),
+            [[(word.text, word.runs, names.get(word.speaker)) for word in line] for line in each.lines],
+        )
+        for each in track.cues
+    ]

@@ -38,20 +38,32 @@ def seconds(text):
 @pytest.mark.parametrize(
     ("rate", "start", "frame", "label"),
     [
-        (NTSC, None, 1_078_921, "10:00:00:01"),
-        (NTSC, "01:00:00;00", 1_186_813, "11:00:00:01"),
+        (NTSC, None, 1_078_921, "10:00:00;01"),
+        (NTSC, "01:00:00;00", 1_186_813, "11:00:00;01"),
         (NTSC, "01:00:00:00", 1_186_921, "10:59:24:01"),
         (FILM, None, 863_137, "09:59:24:01"),
         (FILM, "01:00:00:00", 949_537, "10:59:24:01"),
-        (NTSC_DOUBLE, None, 2_157_842, "10:00:00:02"),
+        (NTSC_DOUBLE, None, 2_157_842, "10:00:00;02"),
         (25, "23:00:00:00", 2_970_000, "33:00:00:00"),
     ],
 )
 def test_timecodes_after_ten_hours(rate, start, frame, label):
     result = captions(cue("Late", TEN_HOURS_MS), picture=picture(rate, start))
-    assert f'<p begin="{label}"' in result.text("itt")
     assert f"\n{label} " in result.text("avid")
     assert seconds(ElementTree.fromstring(result.text("fcpxml")).find(".//caption").get("offset")) * rate == frame
+
+
+@pytest.mark.parametrize("rate", [FILM, 25, NTSC, NTSC_DOUBLE])
+def test_itt_keeps_time_by_ttmls_own_rules(rate):
+    root = ElementTree.fromstring(captions(cue("Late", 3_600_000), picture=picture(rate)).text("itt"))
+    stated = {name.rpartition("}")[2]: value for name, value in root.attrib.items()}
+    hours, minutes, seconds, frames = map(int, root.find(".//{*}p").get("begin").split(":"))
+    minutes += 60 * hours
+    dropped = 2 * (minutes - minutes // 10) * (stated["dropMode"] == "dropNTSC")
+    counted = (60 * minutes + seconds) * int(stated["frameRate"]) + frames - dropped
+
+    multiplier = Fraction(stated["frameRateMultiplier"].replace(" ", "/"))
+    assert float(counted / (int(stated["frameRate"]) * multiplier)) == pytest.approx(3600, abs=0.025)
 
 
 @given(st.sampled_from([NTSC, NTSC_DOUBLE]), st.integers(0, 2_500_000))
@@ -166,7 +178,7 @@ def test_itt_states_its_time_base_and_keeps_text():
         "lang": "en",
         "timeBase": "smpte",
         "frameRate": "30",
-        "frameRateMultiplier": "1000 1001",
+        "frameRateMultiplier": "999 1000",
         "dropMode": "dropNTSC",
     }
     assert list(tree.find(f".//{TT}p").itertext()) == [MARKUP, "two"]

@@ -1,12 +1,16 @@
 import json
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import wordcue
 from wordcue.core.errors import WordcueError
-from wordcue.core.model import Picture, Transcript, Word
+from wordcue.core.model import Origin, Picture, Sound, Speaker, Transcript, Word
+from wordcue.core.notices import Notice
+from wordcue.core.styling import Run, TextStyle
 from wordcue.formats.transcript_json import dumps, loads, read_transcript
 
 TIMES = st.integers(0, 100 * 3_600_000)
@@ -18,6 +22,10 @@ WORDS = st.builds(
     st.floats(0, 1),
     st.booleans(),
     st.booleans(),
+    st.none() | TEXTS,
+    st.sampled_from([None, "de"]),
+    st.booleans(),
+    st.sampled_from([(), (Run(0, 1, TextStyle(italic=True, emphasis=True, colour="#FFFF0080")),)]),
 )
 TRANSCRIPTS = st.builds(
     Transcript,
@@ -27,14 +35,45 @@ TRANSCRIPTS = st.builds(
     st.sampled_from([None, Picture(1, 2, None), Picture(1080, 1920, Fraction(30000, 1001), "01:00:00;00")]),
     st.none() | st.lists(TIMES, max_size=3).map(sorted).map(tuple),
     st.none() | TEXTS,
-    st.lists(TEXTS, max_size=2).map(tuple),
+    st.lists(st.builds(Notice, TEXTS, TEXTS, st.lists(st.tuples(TIMES, TIMES), max_size=2)), max_size=2).map(tuple),
+    st.lists(st.builds(Speaker, TEXTS, st.none() | TEXTS), max_size=2).map(tuple),
+    st.none() | st.lists(st.builds(Sound, TEXTS, TIMES, TIMES, st.floats(0, 1)), max_size=2).map(tuple),
+    st.sampled_from([None, Origin("key", (1, 2), "script")]),
 )
 HELLO = {"text": "Grüß", "start": 0.5, "end": 1}
 
 
 @given(TRANSCRIPTS)
 def test_every_field_comes_back(transcript):
-    assert loads(dumps(transcript).encode(), "talk.json") == transcript
+    back = loads(dumps(transcript).encode(), "talk.json")
+    assert back == transcript
+    assert list(map(vars, back.notices)) == list(map(vars, transcript.notices))
+
+
+def test_a_transcript_saved_by_the_first_release_opens_whole():
+    path = Path(__file__).with_name("files") / "saved-by-0.1.json"
+    old, new = json.loads(path.read_text()), json.loads(dumps(read_transcript(path)))
+
+    assert {key: new[key] for key in old} == old and len(old["words"]) == 31
+    assert wordcue.render(path).text("txt").startswith("Good captions arrive with the")
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        {"words": [HELLO | {"speaker": 0}, HELLO | {"speaker": 1}]},
+        {"words": [HELLO | {"speaker_id": "speaker_0"}, HELLO | {"speaker_id": "speaker_1"}], "speakers": 2},
+        {"segments": [{"words": [HELLO | {"speaker": "SPEAKER_00"}]}, {"words": [HELLO | {"speaker": "SPEAKER_01"}]}]},
+        {
+            "words": [HELLO, HELLO | {"start": 2, "end": 3}],
+            "segments": [{"start": 0, "end": 1, "speaker": "A"}, {"start": 2, "end": 3, "speaker": "B"}],
+        },
+    ],
+)
+def test_other_tools_speakers_are_kept(data):
+    transcript = loads(json.dumps(data), "x")
+    assert [Speaker(word.speaker) for word in transcript.words] == list(transcript.speakers)
+    assert all(isinstance(word.speaker, str) for word in transcript.words)
 
 
 def test_the_public_shape():

@@ -1,9 +1,10 @@
 """The output formats, a file each. Writers import little, so that rendering starts at once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from wordcue.captions.style import Style
 from wordcue.core.errors import UsageError
 from wordcue.core.notices import Notice
 from wordcue.formats import (
@@ -12,30 +13,36 @@ from wordcue.formats import (
     docx,
     fcpxml,
     itt,
+    lrc,
     markdown,
     plain_text,
     premiere,
     rttm,
+    sbv,
+    scc,
     srt,
+    stl,
     transcript_json,
     ttml,
+    ttml_reading,
     vtt,
     word_table,
 )
 from wordcue.formats.caption_file import CaptionFile, Input
 from wordcue.formats.document import Document
-from wordcue.formats.features import SIDES, STYLES, Feature, losses
+from wordcue.formats.features import PLAIN_TEXT, SIDES, STYLES, TYPEFACES, Feature, losses
 
 
 @dataclass(frozen=True, slots=True)
 class Format:
     suffix: str  # no two formats share one
-    write: Callable[[Document], bytes]
+    writer: Callable[[Document], bytes]
     holds: Feature | None = None  # None: it is a transcript, of which nobody expects a cue's look
     binary: bool = False
     read: Callable[[Input], CaptionFile] | None = None
     other_suffixes: tuple[str, ...] = ()
     lacks: Callable[[str], str] = lambda text: ""  # the characters of a text that it can't carry
+    changes: Callable[[Document], Sequence[Notice]] = lambda document: ()  # what it must do to text and times
 
     @property
     def suffixes(self) -> tuple[str, ...]:
@@ -45,27 +52,44 @@ class Format:
     def karaoke(self) -> bool:
         return self.holds is not None and Feature.KARAOKE in self.holds
 
+    def write(self, document: Document) -> bytes:
+        return self._as_read(document) or self.writer(document)
+
     def losses(self, document: Document) -> tuple[Notice, ...]:
         """What the document has and this format can't hold, to tell the user."""
-        return () if self.holds is None else losses(document, self.suffix, self.holds)
+        if self.holds is None or self._as_read(document):
+            return ()
+        return *losses(document, self.suffix, self.holds), *self.changes(document)
+
+    def _as_read(self, document: Document) -> bytes | None:
+        own = document.as_read
+        is_restyled = document.karaoke or document.start_timecode or document.style != Style()
+        return own.data if own and own.suffix == self.suffix and own.cues is document.cues and not is_restyled else None
 
 
 def _utf8(write: Callable[[Document], str]) -> Callable[[Document], bytes]:
     return lambda document: write(document).encode()
 
 
+_BROADCAST = PLAIN_TEXT | SIDES | Feature.ITALICS | Feature.UNDERLINING | Feature.COLOURS
+_APPLE = PLAIN_TEXT | TYPEFACES | Feature.COLOURS | Feature.POSITIONS
+_TTML = ~(Feature.EXACT_POSITIONS | Feature.WORD_TIMES)
 FORMATS: dict[str, Format] = {
-    "srt": Format(".srt", _utf8(srt.write), STYLES | SIDES | Feature.SPEAKERS | Feature.KARAOKE, read=srt.read),
+    "srt": Format(".srt", _utf8(srt.write), PLAIN_TEXT | STYLES | SIDES | Feature.KARAOKE, read=srt.read),
     "vtt": Format(".vtt", _utf8(vtt.write), ~Feature.NONE, read=vtt.read),
     "ass": Format(
         ".ass", _utf8(ass.write), ~(Feature.CUE_NAMES | Feature.WORD_TIMES), read=ass.read, other_suffixes=(".ssa",)
     ),
     "json": Format(".json", _utf8(transcript_json.write)),
-    "ttml": Format(".ttml", _utf8(ttml.write), Feature.KARAOKE),
-    "itt": Format(".itt", _utf8(itt.write)),
-    "fcpxml": Format(".fcpxml", _utf8(fcpxml.write)),
+    "ttml": Format(".ttml", _utf8(ttml.write), _TTML, read=ttml_reading.read, other_suffixes=(".dfxp",)),
+    "itt": Format(".itt", _utf8(itt.write), _APPLE, read=ttml_reading.read),
+    "scc": Format(".scc", _utf8(scc.write), _BROADCAST, read=scc.read, lacks=scc.lacks, changes=scc.changes),
+    "stl": Format(".stl", stl.write, _BROADCAST, binary=True, read=stl.read, lacks=stl.lacks, changes=stl.changes),
+    "lrc": Format(".lrc", _utf8(lrc.write), Feature.SPEAKERS | Feature.WORD_TIMES | Feature.KARAOKE, read=lrc.read),
+    "sbv": Format(".sbv", _utf8(sbv.write), PLAIN_TEXT, read=sbv.read),
+    "fcpxml": Format(".fcpxml", _utf8(fcpxml.write), _APPLE, read=fcpxml.read),
     "premiere": Format(".premiere.json", _utf8(premiere.write)),
-    "avid": Format(".avid.txt", _utf8(avid.write)),
+    "avid": Format(".avid.txt", _utf8(avid.write), PLAIN_TEXT, read=avid.read),
     "txt": Format(".txt", _utf8(plain_text.write)),
     "md": Format(".md", _utf8(markdown.write)),
     "docx": Format(".docx", docx.write, binary=True),

@@ -73,7 +73,7 @@ def caption_file(
     for index, block in enumerate(blocks):
         flaws += [Flaw(block.line + 1, index, fault, kind="tag") for fault in block.marked.faults]
     rolls_up = _rolls_up(blocks)
-    shown = _unrolled(blocks) if rolls_up else _without_karaoke(blocks)
+    shown = unrolled(blocks) if rolls_up else _without_karaoke(blocks)
     owners = {each.line: index for index, block in enumerate(shown) for each in (block, *block.repeats)}
     flaws = [
         flaw._replace(cues_before=owners.get(blocks[flaw.cues_before].line, 0))
@@ -162,14 +162,15 @@ def _rolls_up(blocks: Sequence[Block]) -> bool:
     """Lines scroll, as in YouTube's automatic captions, if most cues of several lines open with the last one's end."""
     scrolled = tall = 0
     for before, block in pairwise(blocks):
-        if "\n" in block.written and (rows := len(_rows(block))) > 1:
+        if (rows := len(_rows(block))) > 1:
             tall += 1
             scrolled += 0 < _carried_rows(before, block) < rows
     has_holds = any(block.end_ms - block.start_ms <= ROLL_PAUSE_MS for block in blocks)
     return 2 * scrolled > tall and (scrolled >= 3 or has_holds)
 
 
-def _unrolled(blocks: Sequence[Block]) -> list[Block]:
+def unrolled(blocks: Sequence[Block]) -> list[Block]:
+    """Each line once, in the block where it first comes."""
     carried = [0, *(_carried_rows(before, block) for before, block in pairwise(blocks))]
     shown: list[Block] = []
     for block, count in zip(blocks, carried, strict=True):

@@ -1,5 +1,6 @@
 """What every reader is given, and what it gives back."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -11,6 +12,7 @@ from wordcue.core.track import Cue, Track
 
 # The new value of a time that belongs to the cue with this index, or to none.
 Move = Callable[[int | None, int], int]
+_XML_ENCODING = re.compile(rb"""\s*<\?xml[^>]{0,99}encoding=["']([\w.-]+)""")
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,8 @@ class Input:
 
     @cached_property
     def codec(self) -> str:
-        return encoding_of(self.data, self.name, self.encoding)
+        declared = _XML_ENCODING.match(self.data)
+        return encoding_of(self.data, self.name, self.encoding or (declared[1].decode() if declared else None))
 
     @cached_property
     def text(self) -> str:

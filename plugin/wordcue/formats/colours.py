@@ -24,7 +24,7 @@ def parse_colour(text: str) -> str | None:
     text = text.strip()
     if digits := re.fullmatch(r"#?([0-9a-f]{6}(?:[0-9a-f]{2})?)|#([0-9a-f]{3})", text, re.IGNORECASE):
         return "#" + (digits[1] or "".join(2 * digit for digit in digits[2])).upper()
-    if levels := re.fullmatch(r"rgb\(\s*(\d{1,3})[,\s]+(\d{1,3})[,\s]+(\d{1,3})\s*\)", text):
+    if levels := re.fullmatch(r"rgba?\(\s*(\d{1,3})[,\s]+(\d{1,3})[,\s]+(\d{1,3})[,\s\d.]{0,20}\)", text):
         return "#" + "".join(f"{min(int(level), 255):02X}" for level in levels.groups())
     import webcolors
 

@@ -2,14 +2,23 @@
 
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import NamedTuple, cast
 
 from wordcue.captions.style import Style
 from wordcue.core.model import Picture, Transcript
-from wordcue.core.track import Cue, Track
-from wordcue.formats.timecode import Timeline, timeline_of
+from wordcue.core.track import Cue, Placement, Track, Vertical
+from wordcue.formats.timecode import Timeline, at_rate, timeline_of
 
 # Where there is no video, captions are laid out for this one.
 STAND_IN_PICTURE = Picture(1920, 1080, Fraction(24))
+
+
+class AsRead(NamedTuple):
+    """A file's own text with only its times changed, to stand for these very cues in that format."""
+
+    suffix: str
+    cues: tuple[Cue, ...]
+    data: bytes
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +32,7 @@ class Document:
     saves_track: bool = False  # someone made these cues, so the JSON holds them beside the words
     name: str = ""  # of the recording
     timestamps: bool = False  # each paragraph of a transcript shows its time
+    as_read: AsRead | None = None
 
     @classmethod
     def of_track(cls, track: Track, *, frame_rate: Fraction | None = None) -> "Document":
@@ -41,6 +51,15 @@ class Document:
     def timeline(self) -> Timeline:
         """For formats that count frames, which start at the file's own timecode unless told another."""
         return timeline_of(self.transcript.picture, self.start_timecode, self.frame_rate)
+
+    def timeline_at(self, rate: Fraction) -> Timeline:
+        """For a format that has a frame rate of its own."""
+        if self.transcript.picture or self.frame_rate:
+            return at_rate(self.timeline, rate)
+        return timeline_of(None, self.start_timecode, rate)
+
+    def placement_of(self, cue: Cue) -> Placement:
+        return cue.placement or Placement(cast(Vertical, self.style.position))
 
     @property
     def offset_ms(self) -> int:

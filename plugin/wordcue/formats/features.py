@@ -23,10 +23,12 @@ class Feature(Flag):
     CUE_NAMES = auto()
     WORD_TIMES = auto()  # without showing them
     KARAOKE = auto()
+    LINE_BREAKS = auto()
 
 
 TYPEFACES = Feature.ITALICS | Feature.BOLD | Feature.UNDERLINING
 STYLES = TYPEFACES | Feature.STRIKEOUT | Feature.COLOURS
+PLAIN_TEXT = Feature.SPEAKERS | Feature.LINE_BREAKS  # speakers as labels
 SIDES = Feature.POSITIONS | Feature.ALIGNMENT
 
 
@@ -70,5 +72,7 @@ def _features(cue: Cue, named: set[str]) -> Iterator[Feature]:
             Feature.EXACT_POSITIONS: (place.x_percent, place.y_percent) != (None, None),
         }
         yield from (kind for kind, is_used in found.items() if is_used)
+    if len(cue.lines) > 1 and cue.lines[0][0].supplied:
+        yield Feature.LINE_BREAKS
     if cue.id and not cue.id.isdigit():
         yield Feature.CUE_NAMES

@@ -1,22 +1,30 @@
 """iTunes Timed Text, which Final Cut imports as captions: TTML with SMPTE timecodes and Apple's fixed layout."""
 
+from dataclasses import replace
+
+from wordcue.core.track import Cue
 from wordcue.formats.document import Document
-from wordcue.formats.ttml import NAMESPACES, frame_rate_attributes, plain_content
+from wordcue.formats.overlaps import single_cues
+from wordcue.formats.timecode import DROP_FRAME_RATES
+from wordcue.formats.ttml import NAMESPACES, frame_rate_attributes, styled_content
+from wordcue.formats.ttml_times import APPLE_NTSC
 
 
 def write(document: Document) -> str:
     timeline = document.timeline
-    region = "top" if document.style.position == "top" else "bottom"
+    # TTML's drop-frame drops two labels a minute at any rate, where 59.94 needs four. So those frames are just counted.
+    labels = replace(timeline, drop_frame=False) if timeline.rate == DROP_FRAME_RATES[1] else timeline
+    rate = frame_rate_attributes(timeline).replace("1000 1001", APPLE_NTSC)
     paragraphs = "".join(
-        f'      <p begin="{timeline.label(start)}" end="{timeline.label(end)}" region="{region}">'
-        f"{plain_content(cue)}</p>\n"
-        for cue, start, end in timeline.frames_of(document.cues)
+        f'      <p begin="{labels.label(start)}" end="{labels.label(end)}" '
+        f'region="{edge_of(document, cue)}">{styled_content(cue.lines)}</p>\n'
+        for cue, start, end in timeline.frames_of(single_cues(document.track))
     )
     return f"""\
 <?xml version="1.0" encoding="UTF-8"?>
 <tt {NAMESPACES}
-    xml:lang="{document.language}" ttp:timeBase="smpte" {frame_rate_attributes(timeline)}
-    ttp:dropMode="{"dropNTSC" if timeline.drop_frame else "nonDrop"}">
+    xml:lang="{document.language}" ttp:timeBase="smpte" {rate}
+    ttp:dropMode="{"dropNTSC" if labels.drop_frame else "nonDrop"}">
   <head>
     <styling>
       <style xml:id="normal" tts:fontFamily="sansSerif" tts:fontWeight="normal" tts:fontStyle="normal" \
@@ -34,3 +42,8 @@ tts:displayAlign="after"/>
   </body>
 </tt>
 """
+
+
+def edge_of(document: Document, cue: Cue) -> str:
+    """Apple's captions stand at the top or at the bottom."""
+    return "top" if document.placement_of(cue).vertical == "top" else "bottom"

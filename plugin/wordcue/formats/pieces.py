@@ -14,6 +14,7 @@ from wordcue.core.track import Cue
 from wordcue.timing.spreading import share_out
 
 Lines = tuple[tuple[Word, ...], ...]
+OPEN_END_MS = 4000  # how long a cue lasts whose file gives it no end
 _SPACED = re.compile(r"[^ \t\n]+")
 _SIMPLE_WORDS = re.compile(r"[^\u0e00-\u1fff\u2e80-\U0010ffff]*")  # in no script that lacks spaces
 _LONE_MARK = re.compile(r"(?<![^ \t])[^\w \t]+(?![^ \t])")

@@ -1,7 +1,9 @@
 """Premiere Pro's transcript JSON, for text-based editing. Times run from the clip's start, whatever its timecode."""
 
 import json
+from uuid import UUID
 
+from wordcue.captions.speakers import speaker_names
 from wordcue.core.errors import WordcueError
 from wordcue.formats.document import Document
 from wordcue.formats.prose import Paragraph, paragraphs
@@ -20,8 +22,8 @@ LANGUAGES = {name: code for code in reversed(_CODES.split()) for name in (code, 
     "no": "nb-no",
     "tl": "fil-ph",
 }
-# A fixed UUID, so that the same words always give the same file.
-SPEAKER = {"id": "5b0c7a52-93e1-4d68-8f0a-6c1d2e47b9a3", "name": "Speaker 1"}
+# Fixed UUIDs, counted on from this one, so that the same words always give the same file.
+FIRST_SPEAKER_ID = UUID("5b0c7a52-93e1-4d68-8f0a-6c1d2e47b9a3")
 
 
 def write(document: Document) -> str:
@@ -29,16 +31,22 @@ def write(document: Document) -> str:
         raise WordcueError("No words were found, and a Premiere transcript can't be empty. Leave that format out.")
     tag = document.language.lower()
     language = LANGUAGES.get(tag) or LANGUAGES.get(tag.partition("-")[0], UNKNOWN_LANGUAGE)
-    segments = [_segment(paragraph, language) for paragraph in paragraphs(document.transcript)]
-    return json.dumps({"language": language, "segments": segments, "speakers": [SPEAKER]}, ensure_ascii=False) + "\n"
+    names = speaker_names(document.track.speakers) or {"": "Speaker 1"}
+    ids = {voice: str(UUID(int=FIRST_SPEAKER_ID.int + number)) for number, voice in enumerate(names)}
+    segments = [
+        _segment(paragraph, language, ids.get(paragraph.speaker or "", str(FIRST_SPEAKER_ID)))
+        for paragraph in paragraphs(document.transcript)
+    ]
+    speakers = [{"id": ids[voice], "name": name} for voice, name in names.items()]
+    return json.dumps({"language": language, "segments": segments, "speakers": speakers}, ensure_ascii=False) + "\n"
 
 
-def _segment(paragraph: Paragraph, language: str) -> dict[str, object]:
+def _segment(paragraph: Paragraph, language: str, speaker_id: str) -> dict[str, object]:
     words = paragraph.words
     return {
         **_span(min(word.start_ms for word in words), max(word.end_ms for word in words)),
         "language": language,
-        "speaker": SPEAKER["id"],
+        "speaker": speaker_id,
         "words": [
             {
                 "text": word.text,

@@ -11,11 +11,12 @@ from pathlib import Path
 from wordcue.core.errors import WordcueError
 from wordcue.core.files import read_bytes
 from wordcue.core.track import Cue, Track
-from wordcue.formats import FORMATS, ass, vtt
+from wordcue.formats import FORMATS, ass, avid, fcpxml, lrc, sbv, scc, stl, ttml_reading, vtt
 from wordcue.formats.blocks import TIMING, is_meant_as_timing
 from wordcue.formats.caption_file import CaptionFile, Flaw, Input
 
 LIMIT_MB = 100
+_LINE_FORMATS = {"ass": ass, "avid": avid, "sbv": sbv, "lrc": lrc}
 
 
 def read_cues(path: Path) -> tuple[Cue, ...]:
@@ -62,10 +63,15 @@ def read_input(source: Input) -> CaptionFile:
 
 
 def format_inside(source: Input) -> str | None:
-    if vtt.SIGNATURE.match(source.text):
-        return "vtt"
-    if any(map(TIMING.match, source.lines)):
-        return "srt"
-    if ass.SIGNATURE.search(source.text):
-        return "ass"
+    if stl.SIGNATURE.match(source.data):
+        return "stl"
+    for name, module in (("vtt", vtt), ("scc", scc), ("ttml", ttml_reading), ("fcpxml", fcpxml)):
+        if module.SIGNATURE.match(source.text):
+            return name
+    # Any of these may quote another in its text, so the first to show itself is the one.
+    found = {name: module.SIGNATURE.search(source.text) for name, module in _LINE_FORMATS.items()}
+    lines = {name: source.text.count("\n", 0, match.start()) for name, match in found.items() if match}
+    lines["srt"] = next((n for n, line in enumerate(source.lines) if TIMING.match(line)), len(source.lines))
+    if lines[first := min(lines, key=lines.__getitem__)] < len(source.lines):
+        return first
     return "srt" if any(is_meant_as_timing(source.lines, number) for number in range(len(source.lines))) else None

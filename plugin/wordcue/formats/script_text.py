@@ -1,17 +1,19 @@
 """Reading the text that the user wants timed."""
 
+import re
 from itertools import pairwise
 from pathlib import Path
 
 from wordcue.core.errors import WordcueError
 from wordcue.core.files import MEGABYTE, read_bytes, without_debris
-from wordcue.formats import FORMATS, reading
+from wordcue.formats import FORMATS, lrc, reading
 from wordcue.formats.caption_file import Input
 from wordcue.text.scripts import runs_on
 from wordcue.timing.script import Script
 
 LIMIT_MB = 5  # about 90 hours of speech
 DOCUMENT_SUFFIXES = (".doc", ".docx", ".odt", ".pages", ".pdf")
+_EXACT_TIMES = re.compile(r"^[ \t]*[\d:]+[,.]\d+[ \t]*[-–—→]", re.MULTILINE)  # "9:30 -> 10:00" may be prose
 
 
 def read_script(path: Path, encoding: str | None = None) -> Script:
@@ -19,13 +21,19 @@ def read_script(path: Path, encoding: str | None = None) -> Script:
     if path.suffix.lower() in DOCUMENT_SUFFIXES:
         raise WordcueError(f"{path}: a script must be plain text, RTF or subtitles. Save it as a .txt file.")
     source = Input(read_bytes(path, reading.LIMIT_MB), str(path), encoding)
+    format = reading.format_inside(source)
     is_named_so = any(path.suffix.lower() in each.suffixes for each in FORMATS.values() if each.read)
-    if is_named_so or reading.format_inside(source):
-        lines = [_unwrap(cue.text) for cue in reading.whole(reading.read_input(source)).cues]
+    file = (
+        reading.read_input(source)
+        if is_named_so or (format and (format != "srt" or _EXACT_TIMES.search(source.text)))
+        else None
+    )
+    if file and not (file.format == "lrc" and file.flaws):
+        lines = [_unwrap(cue.text) for cue in reading.whole(file).cues]
     elif len(source.data) > LIMIT_MB * MEGABYTE:
         raise WordcueError(f"{path}: over the limit of {LIMIT_MB} MB for a script. Is it the right file?")
     else:
-        lines = without_debris(source.text).splitlines()
+        lines = without_debris(lrc.without_times(source.text) if file else source.text).splitlines()
     if not any(char.isalnum() for line in lines for char in line):
         raise WordcueError(f"{path}: has no words. Put the spoken text in it, or leave out --script.")
     spaced = (" ".join(filter(None, line.replace("\t", " ").split(" "))) for line in lines)  # no-break spaces stay

@@ -30,9 +30,7 @@ class Timeline:
 
     @cached_property
     def start_frame(self) -> int:
-        hours, minutes, seconds, frames = map(int, re.split("[:;]", self.start))
-        minutes += 60 * hours
-        return (60 * minutes + seconds) * self._labels_per_second + frames - self._dropped * (minutes - minutes // 10)
+        return self._frame_of(*map(int, re.split("[:;]", self.start)))
 
     @property
     def start_ms(self) -> int:
@@ -51,6 +49,14 @@ class Timeline:
         seconds, frames = divmod(frame + skipped, per_second)
         return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}:{frames:02}"
 
+    def marked_label(self, frame: int) -> str:
+        """With the semicolon that says drop-frame, for formats that have no other way to."""
+        return (";" if self.drop_frame else ":").join(self.label(frame).rsplit(":", 1))
+
+    def ms_at(self, hours: int, minutes: int, seconds: int, frames: int) -> int:
+        """The time of the frame with this label, from 00:00:00:00."""
+        return round(self._frame_of(hours, minutes, seconds, frames) * 1000 / self.rate)
+
     def frames_of(self, cues: Sequence[Cue]) -> Iterator[tuple[Cue, int, int]]:
         """Each cue with its first frame and the one after its last. Editors refuse empty and overlapping cues."""
         starts = [self.frame_at(cue.start_ms) for cue in cues]
@@ -59,6 +65,10 @@ class Timeline:
             start = max(starts[index], end)
             end = max(min([self.frame_at(cue.end_ms), *starts[index + 1 : index + 2]]), start + 1)
             yield cue, start, end
+
+    def _frame_of(self, hours: int, minutes: int, seconds: int, frames: int) -> int:
+        minutes += 60 * hours
+        return (60 * minutes + seconds) * self._labels_per_second + frames - self._dropped * (minutes - minutes // 10)
 
     @property
     def _labels_per_second(self) -> int:
@@ -87,7 +97,7 @@ def parse_rate(rate: str | float | Fraction) -> Fraction:
 
 def timeline_of(picture: Picture | None, start_timecode: str | None, frame_rate: Fraction | None = None) -> Timeline:
     """The timeline that starts at `start_timecode`, or else at the file's own timecode, or else at zero."""
-    rate = standard_rate(picture.frame_rate) if picture and picture.frame_rate else frame_rate
+    rate = frame_rate or (standard_rate(picture.frame_rate) if picture and picture.frame_rate else None)
     if start_timecode is not None and start_timecode.strip().lower() != FILES_OWN:
         return _parse(start_timecode.strip(), rate, "--start-timecode")
     if picture and picture.timecode:
@@ -122,3 +132,11 @@ def _parse(text: str, rate: Fraction | None, what: str) -> Timeline:
     if timeline.label(timeline.start_frame) != timeline.start:
         raise refuse(f"names no frame at {float(rate):.5g} frames a second")
     return timeline
+
+
+def at_rate(timeline: Timeline, rate: Fraction) -> Timeline:
+    """For a format with a rate of its own: a timeline that starts in the same second of timecode."""
+    if timeline.rate == rate:
+        return timeline
+    second, _, frames = timeline.start.rpartition(":")
+    return Timeline(rate, rate in DROP_FRAME_RATES, f"{second}:{int(int(frames) * rate / timeline.rate):02}")

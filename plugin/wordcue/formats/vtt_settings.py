@@ -20,10 +20,10 @@ def read_settings(settings: str) -> tuple[Placement | None, list[str]]:
     vertical: Vertical = "bottom"
     x, y = _percent(found.get("position", "").partition(",")[0]), _percent(line)
     if y is not None:
-        vertical = _LINE_ALIGNS.get(line_align) or _side(y)
+        vertical = _LINE_ALIGNS.get(line_align) or side_at(y)
         y = None if (y, line_align) == (50, "center") else y
     elif re.fullmatch(r"-?\d{1,3}", line):
-        vertical = _side(100 * (int(line) / ROWS if int(line) >= 0 else 1 + int(line) / ROWS))
+        vertical = side_at(100 * (int(line) / ROWS if int(line) >= 0 else 1 + int(line) / ROWS))
     horizontal = _ALIGNS.get(found.get("align", ""), "centre")
     x = None if x == {"left": 0, "centre": 50, "right": 100}[horizontal] else x
     place = Placement(vertical, horizontal, x, y)
@@ -47,5 +47,5 @@ def _percent(text: str) -> float | None:
     return float(number[1]) if (number := _PERCENT.fullmatch(text)) and float(number[1]) <= 100 else None
 
 
-def _side(y_percent: float) -> Vertical:
+def side_at(y_percent: float) -> Vertical:
     return "top" if y_percent < EDGE_PERCENT else "bottom" if y_percent > 100 - EDGE_PERCENT else "middle"

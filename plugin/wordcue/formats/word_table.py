@@ -3,6 +3,8 @@
 import csv
 import io
 
+from wordcue.captions.dialogue import undashed
+from wordcue.captions.speakers import speaker_names
 from wordcue.formats.document import Document
 from wordcue.formats.escapes import one_line
 
@@ -22,10 +24,16 @@ def _table(document: Document, delimiter: str) -> str:
     table = io.StringIO()
     # All text is quoted, so a spreadsheet that splits at semicolons can't find a formula inside a word.
     rows = csv.writer(table, delimiter=delimiter, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
-    table.write(delimiter.join(["start", "end", "text", "confidence", "cue"]) + "\n")
+    names = speaker_names(document.track.speakers)
+    table.write(delimiter.join(["start", "end", "text", "confidence", "cue", *["speaker"] * bool(names)]) + "\n")
     for number, cue in enumerate(document.cues, 1):
-        for word in cue.words:
-            text = one_line(word.text).strip()
-            text = f"'{text}" if text.startswith(FORMULA_STARTS) else text
-            rows.writerow([word.start_ms / 1000, word.end_ms / 1000, text, round(word.confidence, 3), number])
+        for word in undashed(cue).words:
+            speaker = [_cell(names.get(word.speaker or "", ""))] * bool(names)
+            times = word.start_ms / 1000, word.end_ms / 1000
+            rows.writerow([*times, _cell(word.text), round(word.confidence, 3), number, *speaker])
     return table.getvalue()
+
+
+def _cell(text: str) -> str:
+    text = one_line(text).strip()
+    return f"'{text}" if text.startswith(FORMULA_STARTS) else text

@@ -188,7 +188,7 @@ class Checker:
             given, language = subtitles, subtitles.language
         else:
             given = read_caption_file(Path(subtitles), encoding=self._encoding, frame_rate=self._rate(None))
-            language = _named_language(Path(subtitles)) or given.track.language
+            language = named_language(Path(subtitles)) or given.track.language
         language = self._language or language or _language_of_text(given.cues)
         return given, language, load_preset(self._preset, language=language, overrides=self._overrides)
 
@@ -264,7 +264,7 @@ def _time_ms(cues: Sequence[Cue], flaw: Flaw) -> int:
     return cues[min(flaw.cues_before, len(cues)) - 1].end_ms if flaw.cues_before and cues else 0
 
 
-def _named_language(path: Path) -> str | None:
+def named_language(path: Path) -> str | None:
     with suppress(UsageError):
         # Most runs of three letters are some language's code, so only those with a two-letter code count.
         if (tag := NAME_TAG.search(path.stem)) and len(code := parse_language(tag[1])) == 2:

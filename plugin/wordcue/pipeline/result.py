@@ -1,6 +1,7 @@
 """Finished captions, and the ways to get them out."""
 
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,7 +12,7 @@ from wordcue.core.notices import Notice
 from wordcue.core.progress import OnProgress
 from wordcue.core.track import Cue, Track
 from wordcue.formats import format_named, format_of
-from wordcue.formats.document import Document
+from wordcue.formats.document import AsRead, Document
 from wordcue.media.identity import media_key
 from wordcue.media.source import MEDIA_SUFFIXES, Source
 
@@ -28,6 +29,8 @@ class Captions:
     preset: "Preset"
     header: Track = field(default=Track(()), repr=False)  # the track without its cues
     edited: bool = False  # someone made the cues, so the JSON saves them too
+    frame_rate: Fraction | None = None  # to count timecodes in, if not the video's
+    as_read: AsRead | None = field(default=None, repr=False)
 
     @staticmethod
     def of(transcript: Transcript, track: Track, preset: "Preset", *, edited: bool = False) -> "Captions":
@@ -42,7 +45,8 @@ class Captions:
         """All that the user should know: the transcript's notices, and how many cues are too fast to read."""
         from wordcue.captions.check import speed_notices
 
-        return (*self.transcript.notices, *speed_notices(self.track, self.preset.rules))
+        was_heard = not self.edited or self.transcript.backend  # others' subtitles are for `check` to judge
+        return (*self.transcript.notices, *(speed_notices(self.track, self.preset.rules) if was_heard else ()))
 
     def text(
         self,
@@ -107,13 +111,20 @@ class Captions:
         """Write a copy of the media with a subtitle track added. Returns notices for the user, a line each."""
         from wordcue.video.embed import embed
 
-        return embed(self.document(karaoke), Path(media), Path(output), force=force)
+        return embed(replace(self.document(karaoke), as_read=None), Path(media), Path(output), force=force)
 
     def document(self, karaoke: bool | None = None, start_timecode: str | None = None) -> Document:
         """What writers are given."""
         karaoke = self.preset.karaoke if karaoke is None else karaoke
         return Document(
-            self.transcript, self.track, self.preset.style, karaoke, start_timecode, saves_track=self.edited
+            self.transcript,
+            self.track,
+            self.preset.style,
+            karaoke,
+            start_timecode,
+            self.frame_rate,
+            self.edited,
+            as_read=self.as_read,
         )
 
 
