@@ -86,7 +86,7 @@ def test_transcripts_have_names_paragraphs_and_times(render):
 def test_text_stays_text_in_markdown_and_docx(render):
     texts = ["# a *b* <i>c</i> &amp; [d](e) `f` \\", "1. g_h_ ~~i~~", "> j", "+ k", "=== l"]
     save(zip("ababa", texts, strict=True))
-    render("talk.json", "-f", "md,docx")
+    render("talk.json", "-f", "md,docx", "--verbatim")
 
     inline = [token.children for token in MarkdownIt().parse(Path("talk.md").read_text()) if token.type == "inline"]
     assert [[(part.type, part.content) for part in parts] for parts in inline] == [[("text", text)] for text in texts]
