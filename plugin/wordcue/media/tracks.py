@@ -100,8 +100,9 @@ class _Activity:
 
     def talks_over(self, other: "_Activity") -> bool:
         ours, theirs = self._shares > 0.5, other._shares > 0.5
-        correlations = (self._contours * other._contours).mean(axis=1)
-        return bool((ours & theirs & (correlations < SAME_VOICE)).sum() > TALKING_OVER * (ours | theirs).sum())
+        # Loudness outlasts a room's echo, and its steps outlast a change of speaker within the stretch.
+        likeness = np.maximum(_correlations(self.loudness, other.loudness), _correlations(self._steps, other._steps))
+        return bool((ours & theirs & (likeness < SAME_VOICE)).sum() > TALKING_OVER * (ours | theirs).sum())
 
     @property
     def _shares(self) -> Floats:
@@ -109,10 +110,15 @@ class _Activity:
         return shares
 
     @property
-    def _contours(self) -> Floats:
-        centred = self.loudness - self.loudness.mean(axis=1, keepdims=True)
-        contours: Floats = centred / (centred.std(axis=1, keepdims=True) + 1e-9)
-        return contours
+    def _steps(self) -> Floats:
+        steps: Floats = np.diff(np.log(self.loudness + 1e-4), axis=1)
+        return steps
+
+
+def _correlations(ours: Floats, theirs: Floats) -> Floats:
+    ours, theirs = (rows - rows.mean(axis=1, keepdims=True) for rows in (ours, theirs))
+    correlations: Floats = (ours * theirs).mean(axis=1) / (ours.std(axis=1) * theirs.std(axis=1) + 1e-12)
+    return correlations
 
 
 def _heard_together(source: Source, tracks: Sequence[AudioTrack], on_progress: OnProgress) -> tuple[AudioTrack, ...]:
