@@ -40,6 +40,11 @@ def test_terms_that_look_like_a_header_or_a_tag_stay(tmp_path):
     assert read_glossary(path) == ("Word", "Excel", "Teams", "List<T>", "AT&T")
 
 
+def test_a_header_alone_is_an_empty_list(tmp_path):
+    assert read_glossary(saved(tmp_path, "terms.csv", "Term,Notes\n")) == ()
+    assert read_replacements(saved(tmp_path, "swaps.csv", "from,to\n")) == ()
+
+
 @pytest.mark.parametrize("name", REPLACEMENTS)
 def test_replacements_as_people_write_them(tmp_path, name):
     expected = (("gonna", "going to"), ("Jon", "John"), ("basically", ""))

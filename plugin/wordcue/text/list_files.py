@@ -49,13 +49,13 @@ def read_lines(path: Path, encoding: str | None = None) -> list[Line]:
 
 def find_table(lines: list[Line], labels: Collection[str], path: Path) -> Table | None:
     """The rows under a header, which is known by its `labels`. A title may stand above it."""
-    for index, line in enumerate(lines[: min(MAX_TITLE_ROWS + 1, len(lines) - 1)]):
+    for index, line in enumerate(lines[: MAX_TITLE_ROWS + 1]):
         delimiter = max("\t;,", key=line.text.count)
         header = [cell.lower() for cell in cells(line.text, delimiter)]
         filled = [cell for cell in header if cell]
         known = sum(is_label(cell, labels) for cell in filled)
         is_table = path.suffix.lower() in TABLE_SUFFIXES or delimiter == "\t"
-        if known and len(filled) > 1 and (known > 1 or is_table):
+        if known and len(filled) > 1 and (known > 1 or (is_table and index + 1 < len(lines))):
             return Table(header, list(_rows(lines[index + 1 :], delimiter)))
         if len(filled) > 1 and index and not is_table:
             break

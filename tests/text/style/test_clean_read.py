@@ -26,7 +26,8 @@ Did you? Uh-huh. Mm-hmm, I did. She said uh-huh and left. Uh oh. Uh uh. Hmm.
 I know that that works. What it is is a mess. When I saw it it was gone.
 Log in in the morning. I gave her her book. I do do that. Thank you, you too.
 Over and over and over again. Thank you, thank you. When you win, you win big.
-It's a third, a third, a third each.
+It's a third, a third, a third each. A rose is a rose is a rose. So, so good. They are, are they? He he he.
+The longer it runs the more energy you use the more energy you use, the more it costs.
 It's 5 mm wide. The ER was full. He says "um" a lot.
 Short- and long-term. A t test, a T-shirt, so-so, re-read. My dog- Wait.
 I flew to | Beijing. Welcome to | The Daily Show. It was good. | Then we left. Plan A. | We did.

@@ -34,10 +34,12 @@ room four oh two > room 402
 COVID nineteen, Covid 19 and covid-19's toll > COVID-19, COVID-19 and COVID-19's toll
 MS-13, or MS thirteen, in Q three twenty twenty > MS-13, or MS-13, in Q3 2020
 twenty twenty's results > 2020's results
+the two thousand eight crisis, the two thousand twelve Olympics > the 2008 crisis, the 2012 Olympics
+oh point five, or point two five inches > 0.5, or 0.25 inches
 """
 # As one model writes it, and as another does.
 SAME = """
-I have 3 dogs > I have three dogs
+I have 3 dogs, a 5-star hotel > I have three dogs, a five-star hotel
 5 percent of 4000 people > five percent of four thousand people
 $4000 in the 3rd quarter > four thousand dollars in the third quarter
 5 million dollars, $6 million > five million dollars, six million dollars
@@ -49,6 +51,7 @@ Half a million dollars, a few hundred people, a million dollar idea.
 At one point two men came. Which one am I?
 In May two people died. They march first.
 Two and a half years, one-third, a tenth of it.
+Bits are 0 and 1, on page 3 of 12.
 One two three go. Oh oh oh no.
 We saw Ocean's Eleven on Windows 7, and 2 plus 2 is 4, by 5 km, in 90210.
 """
@@ -56,6 +59,7 @@ OTHERS = """
 de > um drei Komma fünf Prozent, im Jahr zweitausendneunzehn > um 3,5_%, im Jahr 2019
 de > zwei Komma fünf Millionen und hunderttausend Leute > 2,5 Millionen und 100.000 Leute
 de > ein Hund, eine Million, tausend Dank, am 3. Mai > ein Hund, eine Million, tausend Dank, am 3. Mai
+de > zwei bis drei Prozent > 2 bis 3_%
 de > er hat 3 Hunde und 5 Prozent > er hat drei Hunde und 5_%
 fr > quatre-vingt-dix-neuf pour cent, vingt-cinq mille euros > 99_%, 25_000 euros
 fr > un logement neuf, le trois mars, trois virgule cinq > un logement neuf, le 3 mars, 3,5

@@ -30,7 +30,7 @@ class EnglishReader:
         first, second = phrase.at(0), phrase.at(1)
         if first == "a":
             return _after_a(phrase) if second in _AFTER_A else None
-        if first == "point":
+        if first == "point" or (first, second) == ("oh", "point"):
             return _bare_decimal(phrase)
         for reading in (_set_phrase, date, time_of_day, _code, year, _ordinal, _quantity):
             if figure := reading(phrase):
@@ -74,9 +74,13 @@ def _after_a(phrase: Phrase) -> Figure | None:
 
 def _bare_decimal(phrase: Phrase) -> Figure | None:
     """As in "up point five percent", but not "at this point five percent are"."""
-    found = grammar.with_fraction_and_scale(phrase.said, Number(0, 0))
-    is_noun = phrase.before().lower() in ("this", "that", "some", "which", "the", "one", "any")
-    return _with_sign(phrase, found) if found.decimals and not is_noun else None
+    has_zero = phrase.at(0) == "oh"
+    found = grammar.with_fraction_and_scale(phrase.said, Number(0, int(has_zero)))
+    if not found.decimals or (phrase.before().lower() in words.POINTING and not has_zero):
+        return None
+    after = phrase.at(found.stop)
+    is_measured = has_zero or found.scale or after in words.SYMBOLS or after in ("seconds", "inches")
+    return _amount(phrase, found) if is_measured else _with_sign(phrase, found)
 
 
 def _code(phrase: Phrase) -> Figure | None:
@@ -157,7 +161,7 @@ def _in_halves(phrase: Phrase) -> Number | None:
     after = phrase.at(stop)
     is_adjective = after in words.MEASURES or (after and phrase.places[stop] == phrase.places[stop - 1])
     is_year = value in range(19, 30) and grammar.second_half(phrase.said, 2)  # "quarter one twenty twenty"
-    if is_adjective or is_year or after in words.TIME_UNITS or after == "percent":
+    if is_adjective or is_year or (after in words.TIME_UNITS and hundreds < 3) or after == "percent":
         return None
     return grammar.with_fraction_and_scale(phrase.said, Number(100 * hundreds + value, stop))
 
@@ -176,8 +180,12 @@ def _small(phrase: Phrase, found: Number, is_written: bool) -> Figure:
     sides = [side.lower() for side in (*phrase.neighbours(found.stop), phrase.before(2), phrase.at(found.stop + 1))]
     in_series = any(side[:1].isdigit() or side in words.ARITHMETIC for side in sides[:2])
     in_sum = any(side.isdigit() for side in sides[2:]) and not words.ARITHMETIC.isdisjoint(phrase.nearby())
+    has_partner = any(side.isdigit() and (side == "0" or len(side) > 1) for side in sides[2:]) and not words.is_counted(
+        after
+    )
+    is_value = has_partner or (found.whole == 0 and not words.is_counted(after))  # "3 of 12", "0 and 1"
     is_label = phrase.follows_name or (len(after) == 1 and after not in "ai")  # "Windows 7", "4 x"
-    if in_series or in_sum or is_label:
+    if in_series or in_sum or is_value or is_label:
         return Figure(_plain(found), found.stop)
     return Figure(grammar.SMALL[found.whole], 1)
 

@@ -96,12 +96,20 @@ def year(phrase: Phrase) -> Figure | None:
         after = phrase.at(rest[1])
         is_rough = century % 5 == 0 and rest[0] - century in (5, 10) and (century < 20 or after in COUNTED)
         is_series = rest[0] == century + 1 and century < 19
-        is_amount = after in TIME_UNITS or after in ("percent", "dollars", "point", *grammar.SCALES)
+        is_amount = after in TIME_UNITS or after in ("percent", "point", *grammar.SCALES)
         if not is_amount and (before in _BEFORE_YEAR or not (is_rough or is_series)):
             return Figure(f"{century}{rest[0]:02}", rest[1])
-    count = grammar.cardinal(said)
-    if count and 1100 <= count[0] < 2100 and not is_counted(phrase.at(count[1])) and phrase.at(count[1]) != "point":
-        is_dated = before in _BEFORE_YEAR and (said[1] == "hundred" or count[0] >= 2000)
-        if is_dated or count[0] > 2000:
-            return Figure(str(count[0]), count[1])
-    return None
+    return _year_in_full(phrase, before)
+
+
+def _year_in_full(phrase: Phrase, before: str) -> Figure | None:
+    count = grammar.cardinal(phrase.said)
+    if not count or not 1100 <= count[0] < 2100:
+        return None
+    value, stop = count
+    after = phrase.at(stop)
+    is_named = value > 2000 and (before == "the" or before in _BEFORE_YEAR or phrase.written(stop).istitle())
+    if after in COUNTED or after == "point" or (is_counted(after) and not is_named):
+        return None
+    is_dated = before in _BEFORE_YEAR and (phrase.at(1) == "hundred" or value == 2000)
+    return Figure(str(value), stop) if is_dated or value > 2000 else None

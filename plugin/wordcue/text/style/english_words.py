@@ -25,11 +25,12 @@ WEIGHT = _words("weigh weighs weighed weighing weight lose lost gain gained heav
 TELEPHONE = _words("phone telephone call dial number fax text reach mobile cell")
 REFERENCES = _words("account card code extension flight order pin reference room serial zip")
 TIMED = _words("ad break clip commercial delay mark pause rule spot timer video window")  # "a thirty second ad"
+POINTING = _words("this that some which the one any a my your his her our their good whole main")  # "at this point"
 VAGUE = _words("few couple several half of many every per some")  # "a few hundred", "half a million"
-_NOT_PLURAL = _words("is was as has his this its us does plus thus versus across unless besides results earnings sales")
+_NOT_PLURAL = _words("was as has its does besides results earnings sales")
 
 
 def is_counted(word: str) -> bool:
     """Whether a number before this word says how many."""
-    is_plural = word.endswith("s") and not word.endswith(("'s", "ss")) and word not in _NOT_PLURAL
+    is_plural = word.endswith("s") and not word.endswith(("'s", "ss", "is", "us")) and word not in _NOT_PLURAL
     return is_plural or word in COUNTED or word in SYMBOLS

@@ -12,6 +12,7 @@ from wordcue.text.style.conventions import Conventions, Numbers
 from wordcue.text.style.phrase import Figure, Phrase
 
 SHORTEST_GROUPED = 5  # digits; a number of four may be a year
+_RANGE_WORDS = frozenset(["bis", "à", "a", "al", "tot"])
 _WRITTEN = re.compile(r"([0-9][0-9.,]*)(\s?%)?")
 
 
@@ -70,7 +71,7 @@ class EuropeanReader:
         digits, size = self._with_year(phrase, found)
         if percent := self._percent_size(phrase, size):
             return Figure(self._grouped(digits) + self.numbers.percent_sign, size + percent)
-        is_small = len(digits) == 1 and not self._is_day(phrase)
+        is_small = len(digits) == 1 and not self._is_day(phrase) and not self._opens_range(phrase)
         is_figurative = size == 1 and self._is_idiom(phrase)
         size += bool(scale)
         return Figure(None if is_small or is_figurative else self._grouped(digits) + scale, size)
@@ -101,6 +102,11 @@ class EuropeanReader:
 
     def _percent_size(self, phrase: Phrase, start: int) -> int:
         return next((n for n in (1, 2) if " ".join(phrase.said[start : start + n]) in self.numbers.percent), 0)
+
+    def _opens_range(self, phrase: Phrase) -> bool:
+        """As in "zwei bis drei Prozent"."""
+        other = self._read(phrase.said[2:]) if phrase.at(1) in _RANGE_WORDS else None
+        return bool(other and self._percent_size(phrase, 2 + other.size))
 
     def _is_day(self, phrase: Phrase) -> bool:
         month = phrase.at(2) if phrase.at(1) == "de" else phrase.at(1)

@@ -45,6 +45,8 @@ def restarts(turn: Sequence[Written], rules: Conventions) -> set[int]:
         start = latest.get(key, -LONGEST_RESTART - 1)
         latest[key] = again
         if 1 < again - start <= LONGEST_RESTART and start not in dropped:
+            if start and keys[start - 1] == keys[again - 1] and start - 1 not in dropped and not turn[start - 1].trail:
+                continue  # the inside of a longer repeat, which stays: "over and over and over"
             *said, last = keys[start:again]
             *resaid, ending = keys[again : 2 * again - start]
             if said == resaid and last in (ending, ending.partition("'")[0]) and _is_restart(turn, start, again, rules):
@@ -86,14 +88,19 @@ def _is_stutter(turn: Sequence[Written], index: int, rules: Conventions) -> bool
         return rules.language == "en" and bool(_CONSONANTS.fullmatch(word.core)) and not is_letter and not word.trail
     is_label = before and _is_initial(word)  # "Plan A a week ago"
     is_name = after.core[0].isupper() and after.core[0] != "I" and gap_ms(word, after) < FLOW_MS  # "the The Times"
-    if is_label or is_name or after.stops:  # "Why, why?"
+    third = turn[index + 2] if index + 2 < len(turn) else after
+    if is_label or is_name or after.stops or (third.key == word.key and third.stops):  # "Why, why?"
         return False
+    if word.trail and rules.kind(word.key) == "auxiliary" and "?" in third.trail:
+        return False  # "They are, are they?"
+    if word.key == "so":
+        return not before and rules.kind(third.key) in _STARTING  # not "so, so good"
     if rules.kind(word.key) == "auxiliary" and before and _follows_question_word(turn, index, rules):
         return False  # "what it is is a mess"
     if word.key in rules.particles:
         return not before or not (rules.kind(before.key) in _VERBS or before.key in rules.phrasal_verbs)
     if word.key in rules.opening_stutters and not after.trail:
-        return not before if word.key in ("that", "so") else opens or word.trail in _TRAILS_OFF  # "so that that works"
+        return not before if word.key == "that" else opens or word.trail in _TRAILS_OFF  # "so that that works"
     return word.key in rules.stutters
 
 
@@ -122,11 +129,14 @@ def _is_restart(turn: Sequence[Written], start: int, again: int, rules: Conventi
     if kinds[-1] == "determiner" or (kinds[-1] in ("subject", "subject_verb") and len(first) == 2):
         return True
     before = turn[start - 1] if start and not turn[start - 1].trail else None
-    is_chain = before and before.key == last.key  # "over and over and over"
-    if kinds[0] not in _STARTING or is_chain or second[-1] is turn[-1]:
+    third = turn[2 * again - start : 2 * again - start + 2]
+    is_refrain = [each.key for each in third] == [first[0].key, first[1].key] and third[
+        1
+    ].stops  # "a rose is a rose is"
+    if kinds[0] not in _STARTING or is_refrain or second[-1] is turn[-1]:
         return False
     if kinds[-1] in LEANING:
-        return (kinds[0], kinds[-1]) != ("preposition", "conjunction")  # "on and on and on"
+        return kinds != ["preposition", "conjunction"]  # "on and on and on"
     # A whole clause may be said twice on purpose: "when you win, you win big", "what will be will be".
     if not before or rules.kind(before.key) in ("conjunction", "adverb") or before.key == "so":
         return True

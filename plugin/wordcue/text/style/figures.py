@@ -77,7 +77,7 @@ def _put(figure: Figure, phrase: Phrase, turn: Sequence[Written], index: int, re
         word.capitalise()
     if figure.month:
         result[-1].capitalise()
-    if index and result[-1].text.isdigit() and word.core[0].isdigit() and turn[index].core[0].isalpha():
+    if index and result[-1].text.isdigit() and not word.core[0].isalpha() and turn[index].core[0].isalpha():
         result[-1].trail = ","  # "20 30" would read as one number
     result.append(word)
     return stop

@@ -9,7 +9,7 @@ from wordcue.text.style.figures import Reader, reader_for
 from wordcue.text.style.phrase import LONGEST_PAUSE_MS
 from wordcue.text.style.written import Usage, Written, gap_ms, merged
 
-WELL_KNOWN = "COVID-19 SARS-CoV-2 H1N1 H5N1 CO2 H2O MP3 MP4 2D 3D 4K 8K 3G 4G 5G Q1 Q2 Q3 Q4 G7 G20 B2B B2C 401(k) Y2K"
+WELL_KNOWN = "COVID-19 SARS-CoV-2 H1N1 H5N1 CO2 H2O MP3 MP4 2D 3D 4K 3G 4G 5G Q1 Q2 Q3 Q4 G7 G20 B2B B2C 401(k) Y2K"
 LONGEST_NAME = 8  # words
 LONGEST_NUMBER = 5  # words
 _NOT_SAID = re.compile(r"(?<![0-9])\.|\.(?![0-9])|[^\w.]")

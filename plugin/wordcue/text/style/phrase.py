@@ -1,5 +1,6 @@
 """The words around a number, as a reader of figures sees them."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -10,6 +11,7 @@ LONGEST_PAUSE_MS = 1500  # inside a figure
 LONGEST_PHRASE = 24  # words
 LOOK_AHEAD = 4  # words after the last that is a number
 LOOK_BACK = 12
+_HAS_PARTS = re.compile("[a-z]|[0-9]-[a-z]{3}")  # "twenty-five" and "5-star", but not "3-2" or "8-K"
 
 
 class Figure(NamedTuple):
@@ -79,7 +81,7 @@ def phrase_at(turn: Sequence[Written], start: int, is_number: Callable[[str], bo
         word = turn[place]
         if place > start and (word.lead or gap_ms(turn[place - 1], word) > LONGEST_PAUSE_MS):
             break
-        parts = word.key.removesuffix("'s").split("-") if split_hyphens and word.key[:1].isalpha() else [word.key]
+        parts = word.key.removesuffix("'s").split("-") if split_hyphens and _HAS_PARTS.match(word.key) else [word.key]
         said += parts
         places += [place] * len(parts)
         if word.key != "a" and is_number(word.key):
