@@ -55,6 +55,17 @@ def test_names_are_saved_in_the_json(render):
     assert "<v Bob>" in render("named.json", "--speakers", "-f", "vtt", "-o", "-").stdout
 
 
+@pytest.mark.parametrize(("names", "voice"), [("--speakers", "Speaker 2"), ("--speakers=Anna,Bob", "BOB")])
+def test_labels_in_corrected_captions_are_speakers_again(render, names, voice):
+    render("talk.json", "-o", "ours.srt", names)
+    render("talk.json", "--edits", "ours.srt", "-f", "srt,vtt,json", "-d", "out")
+
+    assert Path("out/talk.srt").read_text() == Path("ours.srt").read_text()
+    assert f"<v {voice}>-How are you?" in Path("out/talk.vtt").read_text()
+    words = json.loads(Path("out/talk.json").read_text())["words"]
+    assert " ".join(word["text"] for word in words) == " ".join(text for _, text in TURNS)
+
+
 def test_a_bare_option_does_not_take_a_file_or_a_folder_for_a_name(render):
     def parsed(*args):
         given = caption.make_context("caption", list(args)).params

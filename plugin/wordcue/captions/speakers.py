@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import cycle
 
-from wordcue.captions.dialogue import inserted, line_dashes, voices
+from wordcue.captions.dialogue import inserted, line_dashes, opening_label, voices
 from wordcue.core.errors import UsageError
 from wordcue.core.model import Speaker, Transcript, Word, join_words
 from wordcue.core.notices import Notice
@@ -97,10 +97,36 @@ def with_labels(track: Track) -> Track:
             first, *rest = lines[number]
             if first.speaker != voice and first.speaker is not None and first.speaker in names:
                 voice = first.speaker
-                if not join_words(lines[number]).replace(dash, "", 1).startswith(label := label_of(names[voice])):
-                    lines[number] = (inserted(first, label, first.text.index(dash) + len(dash)), *rest)
+                if not opening_label(join_words(lines[number])):  # the user's own stands
+                    lines[number] = (inserted(first, label_of(names[voice]), first.text.index(dash) + len(dash)), *rest)
         cues.append(replace(cue, lines=tuple(lines)))
     return replace(track, cues=tuple(cues))
+
+
+def without_labels(track: Track, known_names: Iterable[str]) -> Track:
+    """The reverse of `with_labels`, with names for ids. Any other use of "NAME:" is the user's text, and stays."""
+    spellings = {name.upper(): name for name in known_names}
+    cues = []
+    names: dict[str, None] = {}
+    name = None
+    for cue in track.cues:
+        lines = []
+        for line, dash in zip(cue.lines, line_dashes([line[0].text for line in cue.lines]), strict=True):
+            label = opening_label(join_words(line))
+            if label and (spoken := line[len(label.split()) :]):
+                name = spellings.get(label[:-1], label[:-1])
+                line, names[name] = (inserted(spoken[0], dash), *spoken[1:]), None
+            lines.append(tuple(replace(word, speaker=name) for word in line) if name else line)
+        cues.append(replace(cue, lines=tuple(lines)))
+    if track.speakers or not (len(names) > 1 or names.keys() & spellings.values()):
+        return track
+    named = replace(track, cues=tuple(cues), speakers=tuple(Speaker(name, name) for name in names))
+    is_ours = all(cue.words[0].speaker for cue in cues if cue.words and cue.kind != "sound")
+    return (
+        named
+        if is_ours and [cue.text for cue in with_labels(named).cues] == [cue.text for cue in track.cues]
+        else track
+    )
 
 
 def label_texts(words: Sequence[Word], speakers: Iterable[Speaker]) -> Mapping[int, str]:

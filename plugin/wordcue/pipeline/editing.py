@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import chain
 
 from wordcue.captions.dialogue import undashed
-from wordcue.captions.speakers import speaker_names, speakers_of
+from wordcue.captions.speakers import speaker_names, speakers_of, without_labels
 from wordcue.core.model import Speaker, Transcript, Word
 from wordcue.core.track import Track
 from wordcue.timing.edits import apply_edits
@@ -12,6 +12,7 @@ from wordcue.timing.edits import apply_edits
 
 def edited(transcript: Transcript, track: Track, name: str) -> tuple[Transcript, Track]:
     """The track keeps all that the file said, and gains word times. `name` is for messages."""
+    track = without_labels(track, speaker_names(speakers_of(transcript)).values())
     track = _with_known_speakers(track, transcript)
     transcript, track = apply_edits(transcript, replace(track, language=transcript.language or track.language), name)
     # Dialogue dashes belong to these cues, and would be in the way of any that are made afresh.
