@@ -77,6 +77,8 @@ class SyncJob:
         file = self.options.read(path, self.options.track)
         suffix = FORMATS[file.format].suffix if path.suffix.lower() in MEDIA_SUFFIXES else path.suffix
         output = output or _marked(path, suffix)
+        if output.is_dir():
+            output /= _marked(path, suffix).name
         if output != STDOUT:
             other_suffixes = (SUBTITLE_SUFFIXES | MEDIA_SUFFIXES) - {suffix.lower(), FORMATS[file.format].suffix}
             if output.suffix.lower() in other_suffixes:
