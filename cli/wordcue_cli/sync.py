@@ -10,6 +10,7 @@ import click
 from wordcue_cli.backend_options import backend_options
 from wordcue_cli.delivery_options import FILE
 from wordcue_cli.display import progress_bar, say
+from wordcue_cli.text_options import encoding_option, fps_option
 
 if TYPE_CHECKING:
     from wordcue.pipeline.syncing.files import Outcome
@@ -27,8 +28,8 @@ BASES = {"words": "by its words", "pattern": "by the pattern of speech"}
 @click.option("--language", metavar="CODE", help="The spoken language, as a code or a name; by default, detected.")
 @click.option("--audio-track", metavar="N[,N]|LANGUAGE", help="From 1; by default, those that belong together.")
 @click.option("--words/--no-words", default=True, help="Without words, the pattern of speech decides: no model.")
-@click.option("--encoding", metavar="NAME", help="Of subtitles that aren't Unicode; by default, detected.")
-@click.option("--fps", metavar="RATE", help="For timecodes whose file gives no frame rate.")
+@encoding_option
+@fps_option
 @backend_options
 def command(media: Path, subtitles: tuple[Path, ...], output: Path | None, force: bool, **settings: Any) -> None:
     """Put subtitles on time, and change nothing else.

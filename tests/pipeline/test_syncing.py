@@ -81,6 +81,33 @@ def test_another_programme_gets_one_line_and_no_file(reference, tmp_path):
     assert not (tmp_path / "other.synced.srt").exists()
 
 
+def test_an_embedded_track_is_mended_or_is_the_reference(reference, late, tmp_path, ffmpeg):
+    film = tmp_path / "film.mkv"
+    tracks = ("-map", 0, "-map", 1, "-map", 2, "-metadata:s:s:0", "language=ger", "-metadata:s:s:1", "language=eng")
+    ffmpeg(
+        "-f",
+        "lavfi",
+        "-t",
+        1,
+        "-i",
+        "anullsrc",
+        "-i",
+        reference,
+        "-i",
+        late,
+        *tracks,
+        "-c:a",
+        "flac",
+        "-c:s",
+        "copy",
+        film,
+    )
+    assert run(film, late, "--reference-track", "de").exit_code == 0
+    assert_on_time(tmp_path / "late.synced.srt")
+    assert run(film, "--track", "en", "--reference-track", 1).exit_code == 0
+    assert_on_time(tmp_path / "film.synced.srt")
+
+
 def test_wrong_usage_is_named(reference, late, sample, tmp_path):
     for args, cause in {
         (late, sample): "media first",

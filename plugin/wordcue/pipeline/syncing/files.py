@@ -49,6 +49,8 @@ class SyncJob:
         """Goes on after a file that fails. Each of `places` is subtitles or a folder of them."""
         if self.output == STDOUT or (self.output and self.output.suffix.lower() in SUBTITLE_SUFFIXES):
             raise UsageError("With a folder or several files, -o names a folder.")
+        if not media.is_dir():
+            Source(media).check_exists()
         names = dict(_subtitles_in(places or [media]))
         if not names:
             raise WordcueError(f"{(places or [media])[0]}: holds no subtitle files. Name one, or their folder.")

@@ -17,6 +17,7 @@ from wordcue.formats.reading import read_caption_file, whole
 from wordcue.formats.retiming import retime
 from wordcue.formats.timecode import parse_rate
 from wordcue.media.source import MEDIA_SUFFIXES, Source
+from wordcue.pipeline.embedded import read_embedded
 from wordcue.pipeline.options import Options, SpeechOptions
 from wordcue.pipeline.transcriber import Transcriber
 from wordcue.timing.sync.evidence import Line, line_of, speech_of_cues
@@ -45,7 +46,7 @@ class SyncOptions(Options):
     def read(self, path: Path, track: int | str | None = None) -> CaptionFile:
         """A subtitle file, or a text track of a video."""
         if path.suffix.lower() in MEDIA_SUFFIXES or track is not None:
-            raise WordcueError(f"{path}: extract its text track first.")
+            return whole(read_embedded(Source(path), track, encoding=self.encoding))
         frame_rate = parse_rate(self.fps) if self.fps else None
         try:
             return whole(read_caption_file(path, encoding=self.encoding, frame_rate=frame_rate))
@@ -95,7 +96,7 @@ class Synchroniser(ExitStack):
         lines = sorted(dict.fromkeys(own), key=lambda line: line.start_ms)  # layers of one cue are one line
         spoken = sum(bool(line.keys) for line in lines)
         if not spoken:
-            raise WordcueError(f"{file.source.name}: has no spoken cues to go by. Shift it with wordcue convert.")
+            raise WordcueError(f"{file.source.name}: has no spoken cues to go by. Is it the right file?")
         if spoken > MAX_SPOKEN_CUES:
             raise WordcueError(f"{file.source.name}: over the limit of {MAX_SPOKEN_CUES:,} cues. Sync it in parts.")
         fit = self._fit(lines, language)
