@@ -1,4 +1,4 @@
-"""The README's accuracy, through the command with no options. Each bound is a little above docs/benchmarks.md's figure."""
+"""The README's accuracy, through the command with no options. Each bound is a little above the published figure."""
 
 import statistics
 import subprocess

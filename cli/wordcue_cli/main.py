@@ -18,6 +18,7 @@ from wordcue_cli.display import say
 COMMANDS = (
     "caption",
     "render",
+    "listen",
     "sync",
     "convert",
     "check",

@@ -1,6 +1,6 @@
 """What a backend is: windows of audio in, timed words out."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol, runtime_checkable
 
@@ -80,6 +80,14 @@ class Router(Protocol):
 
     def delegate(self, hints: Hints) -> Backend:
         """The one that hears most of such a job, and so decides the windows' length and how many run at once."""
+
+
+@runtime_checkable
+class Streamer(Protocol):
+    """What a backend also offers if it can hear live sound as one unbroken stream."""
+
+    def stream(self, chunks: Iterable[Audio], hints: Hints) -> Iterator[tuple[Sequence[Word], Sequence[Word]]]:
+        """After each chunk and at the end: the newly finished words, and those still being written. Times are rough."""
 
 
 def delegate(backend: Backend, hints: Hints) -> Backend:

@@ -34,18 +34,25 @@ def decode_track(
         stream = container.streams.audio[number - 1]
         if stream.codec_context is None:
             raise MediaError(source.path, "FFmpeg can't decode its audio codec. Export it again with AAC or PCM.")
-        damage, pacer, mixer = Damage(source, container, stream), Pacer(), Mixer()
-        overlap = 0
-        for gap_s, frames in _unbroken_runs(_decode(container, stream, damage), pacer):
-            gap = round(gap_s * SAMPLE_RATE_HZ) - overlap
-            overlap = max(-gap, 0)
-            for start in range(0, gap, BLOCK_SAMPLES):
-                yield np.zeros((1 + channels, min(gap - start, BLOCK_SAMPLES)), np.float32)
-            for block in _resample(frames, mixer, channels):
-                yield block[:, overlap:]
-                overlap = max(overlap - block.shape[1], 0)
+        damage, pacer = Damage(source, container, stream), Pacer()
+        yield from paced_blocks(_decode(container, stream, damage), pacer, channels)
         for notice in damage.report(pacer.heard_s):
             on_notice(notice)
+
+
+def paced_blocks(
+    timed: Iterator[tuple[float | None, AudioFrame]], pacer: Pacer, channels: int = 0, block_s: float = BLOCK_S
+) -> Iterator[Floats]:
+    """Frames that each say when they are due, with gaps filled by silence and overlaps dropped."""
+    mixer, overlap = Mixer(), 0
+    for gap_s, frames in _unbroken_runs(timed, pacer):
+        gap = round(gap_s * SAMPLE_RATE_HZ) - overlap
+        overlap = max(-gap, 0)
+        for start in range(0, gap, BLOCK_SAMPLES):
+            yield np.zeros((1 + channels, min(gap - start, BLOCK_SAMPLES)), np.float32)
+        for block in _resample(frames, mixer, channels, block_s):
+            yield block[:, overlap:]
+            overlap = max(overlap - block.shape[1], 0)
 
 
 def in_step(streams: Sequence[Iterator[Floats]], rows: Sequence[int]) -> Iterator[list[Floats]]:
@@ -120,7 +127,7 @@ def _unbroken_runs(
         yield gap_s, (frame for _, frame in timed)
 
 
-def _resample(frames: Iterator[AudioFrame], mixer: Mixer, channels: int) -> Iterator[Floats]:
+def _resample(frames: Iterator[AudioFrame], mixer: Mixer, channels: int, block_s: float) -> Iterator[Floats]:
     queue, resampler = av.AudioFifo(), av.AudioResampler(format="flt", rate=SAMPLE_RATE_HZ)
 
     def mixed(resampled: list[AudioFrame]) -> Iterator[Floats]:
@@ -135,6 +142,6 @@ def _resample(frames: Iterator[AudioFrame], mixer: Mixer, channels: int) -> Iter
     for frame in frames:
         frame.pts = None  # the queue would insist on perfect ones
         queue.write(frame)
-        if queue.samples >= BLOCK_S * frame.sample_rate:
+        if queue.samples >= block_s * frame.sample_rate:
             yield from mixed(resampler.resample(queue.read()))
     yield from mixed((resampler.resample(queue.read()) if queue.samples else []) + resampler.resample(None))

@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -39,8 +40,20 @@ def choose_tracks(
 
     Finding those means reading them, so pass the numbers on instead of choosing twice.
     """
+    named = named_tracks(source.path, tracks, wanted)
+    if track_numbers(wanted):
+        return named
+    (main,) = named
+    others = [track for track in _of_one_language(main, tracks) if track.codec and track != main]
+    if not others or not main.codec or main.channel_count > 2:  # surround sound is a finished mix
+        return (main,)
+    return _heard_together(source, [main, *others], on_progress) or (main,)
+
+
+def named_tracks(path: Path, tracks: Sequence[AudioTrack], wanted: Wanted) -> tuple[AudioTrack, ...]:
+    """Those with the numbers given, or else the main one. Nothing is read."""
     if not tracks:
-        raise MediaError(source.path, "has no audio. Give a file with sound in it.")
+        raise MediaError(path, "has no audio. Give a file with sound in it.")
     numbers = track_numbers(wanted)
     if numbers:
         matches = [track for track in tracks if track.number in numbers]
@@ -49,14 +62,10 @@ def choose_tracks(
     if not matches or len(matches) < len(numbers):
         missing = next((number for number in numbers if not 0 < number <= len(tracks)), wanted)
         listed = ", ".join(f"{track.number} ({track.language or 'no language tag'})" for track in tracks)
-        raise MediaError(source.path, f"has no audio track '{missing}'. Choose from: {listed}.")
+        raise MediaError(path, f"has no audio track '{missing}'. Choose from: {listed}.")
     if numbers:
         return tuple(matches)
-    main = min(matches, key=lambda track: (track.is_commentary, not track.is_default))
-    others = [track for track in _of_one_language(main, tracks) if track.codec and track != main]
-    if not others or not main.codec or main.channel_count > 2:  # surround sound is a finished mix
-        return (main,)
-    return _heard_together(source, [main, *others], on_progress) or (main,)
+    return (min(matches, key=lambda track: (track.is_commentary, not track.is_default)),)
 
 
 def track_numbers(wanted: Wanted) -> tuple[int, ...]:

@@ -146,11 +146,11 @@ class Delivery(Options):
         return self.force or path in self.outdated
 
     def _check_spares_inputs(self, kind: str, path: Path, media: Path | None, inputs: Iterable[Path]) -> None:
-        if media and _is_same_file(path, media):
+        if media and is_same_file(path, media):
             raise UsageError(f"{path}: is the media itself, which is never replaced. Choose another name.")
         for given in inputs:
             is_named = path == self.output and kind in FORMATS and FORMATS[kind].suffix.endswith(given.suffix.lower())
-            if _is_same_file(path, given) and not (is_named and given.suffix):
+            if is_same_file(path, given) and not (is_named and given.suffix):
                 way_out = "Choose another place with -o or -d, or name it with -o in its own format to replace it."
                 raise UsageError(f"{path}: is one of this job's inputs. {way_out}")
 
@@ -185,5 +185,5 @@ class Delivery(Options):
             check_start_timecode(self.start_timecode, probe(Source(media)).picture)
 
 
-def _is_same_file(one: Path, other: Path) -> bool:
+def is_same_file(one: Path, other: Path) -> bool:
     return os.path.exists(one) and os.path.exists(other) and one.samefile(other)  # noqa: PTH110 (Path.exists can raise)

@@ -91,7 +91,7 @@ class Job:
     def run(self, media: Path, transcriber: "Transcriber", on_progress: OnProgress = ignore_progress) -> Done:
         """Caption one file and write its outputs."""
         delivery, language = self._delivery_for(media, transcriber)
-        delivery.check(media, media, language, self._inputs)
+        delivery.check(media, media, language, self.inputs)
         mark = Mark.of(media)
         captions = self.captions(Source(media), transcriber, on_progress)
         done = delivery.deliver(captions, media, media, on_progress, self.speech.audio_track)
@@ -104,7 +104,7 @@ class Job:
         captions = self.render(words, Source(media) if media else None, on_progress)
         language = captions.transcript.language
         delivery = placed(self.delivery, media, language) if media == words and media else self.delivery
-        delivery.check(words, media, language, self._inputs)
+        delivery.check(words, media, language, self.inputs)
         done = delivery.deliver(captions, words, media, on_progress, self.speech.audio_track)
         if media:
             keep_records((path for path in done.outputs if path != STDOUT), Mark.of(media))
@@ -130,7 +130,7 @@ class Job:
         )
 
     @property
-    def _inputs(self) -> list[Path]:
+    def inputs(self) -> list[Path]:
         return [*self.speech.files().values(), *self.caption.files().values()]
 
     def _delivery_for(self, media: Path, transcriber: "Transcriber") -> tuple[Delivery, str | None]:

@@ -52,6 +52,11 @@ class Record:
         return (status.st_size, status.st_mtime_ns) == (self.size_bytes, self.changed_ns)
 
 
+def state_folder() -> Path:
+    """Unlike the cache, what is kept here can't be made again."""
+    return Path(os.environ.get("WORDCUE_STATE") or platformdirs.user_state_path("wordcue"))
+
+
 def record_of(output: Path) -> Record | None:
     """None for a file that isn't there, or that this user's wordcue didn't write."""
     with suppress(OSError, ValueError, KeyError, TypeError):
@@ -70,7 +75,7 @@ def keep_records(outputs: Iterable[Path], mark: Mark) -> None:
 
 
 def _record_path(output: Path) -> Path:
-    return Path(os.environ.get("WORDCUE_STATE") or platformdirs.user_state_path("wordcue"), "outputs", _place(output))
+    return state_folder() / "outputs" / _place(output)
 
 
 def _place(path: Path) -> str:

@@ -1,12 +1,12 @@
 """Running a backend over a stream of windows, several at once, and joining their words in order."""
 
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, wait
 from dataclasses import replace
 
 from wordcue.core.model import Transcript, Word
-from wordcue.core.notices import Notice, list_spans
+from wordcue.core.notices import Notice, Span, list_spans
 from wordcue.speech.repair import Passage, is_echo
 from wordcue.speech.seams import mend_seam
 from wordcue.speech.windows import Window
@@ -45,6 +45,20 @@ def hear_in_order(
             future.cancel()
 
 
+def following(last: Word | None, words: Iterable[Word], taken_ms: int) -> list[Word]:
+    """Those of `words` that come after `taken_ms` and aren't `last`, heard again."""
+    new = [word for word in words if word.middle_ms >= taken_ms]
+    if last and new and is_echo(last, new[0]):
+        new = new[1:]
+    if new and new[0].start_ms < taken_ms:
+        new[0] = replace(new[0], start_ms=taken_ms)
+    return new
+
+
+def unheard_notice(spans_ms: Sequence[Span]) -> Notice:
+    return Notice(f"There is a voice but no words at {list_spans(spans_ms)}. Check it by ear.", "unheard", spans_ms)
+
+
 class Stitcher:
     """Builds the transcript from passages whose windows may overlap."""
 
@@ -59,11 +73,7 @@ class Stitcher:
         """Take over where the last word so far ends, which neither loses nor doubles one. Returns the new words."""
         last = self._words[-1] if self._words else None
         taken_ms = last.end_ms if last else 0
-        words = [word for word in passage.words if taken_ms <= word.middle_ms < window.hand_over_ms]
-        if last and words and is_echo(last, words[0]):
-            words = words[1:]
-        if words and words[0].start_ms < taken_ms:
-            words[0] = replace(words[0], start_ms=taken_ms)
+        words = [word for word in following(last, passage.words, taken_ms) if word.middle_ms < window.hand_over_ms]
         self._words[-RECENT_WORDS:], words = mend_seam(self._words[-RECENT_WORDS:], words, passage.language)
         self._words += words
         self._unheard_ms += [(a, b) for a, b in passage.unheard_ms if taken_ms <= (a + b) // 2 < window.hand_over_ms]
@@ -79,8 +89,7 @@ class Stitcher:
     def transcript(self, duration_ms: int) -> Transcript:
         notices = [Notice(message, "backend") for message in self._notices]
         if self._unheard_ms:
-            message = f"There is a voice but no words at {list_spans(self._unheard_ms)}. Check it by ear."
-            notices.append(Notice(message, "unheard", self._unheard_ms))
+            notices.append(unheard_notice(self._unheard_ms))
         language = next((language for language, _ in self._languages.most_common()), None)
         words = [replace(word, language=None) if word.language == language else word for word in self._words]
         return Transcript(

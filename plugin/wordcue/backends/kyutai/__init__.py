@@ -1,12 +1,12 @@
 """Kyutai's streaming speech-to-text, through moshi."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from wordcue.backends.kyutai.files import check_options, find_files
-from wordcue.backends.kyutai.tokens import FRAME_MS, spell
+from wordcue.backends.kyutai.tokens import FRAME_MS, spell, spell_as_written
 from wordcue.backends.parakeet.text_language import read_language
 from wordcue.backends.protocol import Heard, Hints, Setup
 from wordcue.core.errors import MissingExtraError, UsageError
@@ -61,6 +61,10 @@ class KyutaiBackend:
         words = spell(stream.run(audio), stream.tokenizer)
         timed = load_refiner().refine(audio, hints.respell(words) if hints.respell else words)
         return Heard(timed, hints.language or self._language_of(words), notices=notices)
+
+    def stream(self, chunks: Iterable[Audio], hints: Hints) -> Iterator[tuple[Sequence[Word], Sequence[Word]]]:
+        stream, _ = self._load()
+        return spell_as_written(stream.follow(chunks), stream.tokenizer)
 
     def _language_of(self, words: Sequence[Word]) -> str | None:
         """The model doesn't say, so it is read from the text, as for Parakeet."""

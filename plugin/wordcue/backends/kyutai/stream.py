@@ -2,8 +2,10 @@
 
 import math
 import threading
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 
 import av
@@ -52,39 +54,51 @@ class Stream:
 
     def run(self, audio: Audio) -> list[StreamToken]:
         """The text tokens for `audio`, from a fresh state."""
-        numbers: list[int] = []
-        probabilities: list[float] = []
+        return [token for tokens, _ in self.follow([audio]) for token in tokens]
+
+    def follow(self, chunks: Iterable[Audio]) -> Iterator[tuple[list[StreamToken], int]]:
+        """One unbroken stream: the new tokens after each chunk and after the end, and the time written up to."""
+        probabilities: deque[float] = deque(maxlen=1)
         generator = LMGen(
             self._model,
             use_sampling=False,
             on_text_logits_hook=lambda logits: probabilities.append(logits.float().softmax(-1).max().item()),
         )
+        lag_ms, is_first = self._prefix_frames * FRAME_MS + self._delay_ms, True
         # torch.compile would need a C++ compiler, or Triton, on the user's machine.
         with self._lock, torch.no_grad(), no_compile(), self._codec.streaming(1), generator.streaming(1):
-            for index, frame in enumerate(self._frames(audio)):
-                codes = self._codec.encode(frame)
-                if index == 0:
-                    generator.step(codes)  # moshi puts its start tokens in place of the first codes
-                if (step := generator.step(codes)) is not None:
-                    numbers.append(int(step[0, 0, 0]))
-        lag_ms = self._prefix_frames * FRAME_MS + self._delay_ms
-        return text_tokens(numbers, probabilities[-len(numbers) :], self._model.existing_text_padding_id, lag_ms)
+            for frames in self._frames(chunks):
+                numbers, chances = [], []
+                for frame in frames:
+                    codes = self._codec.encode(frame)
+                    if is_first:
+                        generator.step(codes)  # moshi puts its start tokens in place of the first codes
+                        is_first = False
+                    if (step := generator.step(codes)) is not None:
+                        numbers.append(int(step[0, 0, 0]))
+                        chances.append(probabilities[0])
+                tokens = text_tokens(numbers, chances, self._model.existing_text_padding_id, lag_ms)
+                lag_ms -= len(numbers) * FRAME_MS
+                yield tokens, -lag_ms
 
-    def _frames(self, audio: Audio) -> torch.Tensor:
+    def _frames(self, chunks: Iterable[Audio]) -> Iterator[torch.Tensor]:
         """Frames by batch by channel by samples, with the silence before and after."""
         size = self._codec.frame_size
-        samples = _resample(audio, self._codec.sample_rate)
-        after = math.ceil((self._delay_ms + TAIL_MS) / FRAME_MS) * size + -len(samples) % size
-        padded = np.pad(samples, (self._prefix_frames * size, after))
-        return torch.from_numpy(padded).to(self._device).view(-1, 1, 1, size)
+        resampler = av.AudioResampler(format="flt", layout="mono", rate=self._codec.sample_rate)
+        held = np.zeros(self._prefix_frames * size, np.float32)
+        for chunk in chain(chunks, [None]):
+            parts = resampler.resample(None if chunk is None else _frame_of(chunk))
+            held = np.concatenate([held, *(part.to_ndarray()[0] for part in parts)], dtype=np.float32)
+            if chunk is None:
+                held = np.pad(held, (0, math.ceil((self._delay_ms + TAIL_MS) / FRAME_MS) * size + -len(held) % size))
+            whole, held = np.split(held, [len(held) // size * size])
+            yield torch.from_numpy(whole).to(self._device).view(len(whole) // size, 1, 1, size)
 
 
-def _resample(audio: Audio, rate_hz: int) -> Audio:
-    frame = av.AudioFrame.from_ndarray(np.ascontiguousarray(audio[None]), format="flt", layout="mono")
+def _frame_of(audio: Audio) -> av.AudioFrame:
+    frame = av.AudioFrame.from_ndarray(np.array(audio[None]), format="flt", layout="mono")
     frame.sample_rate = SAMPLE_RATE_HZ
-    resampler = av.AudioResampler(format="flt", layout="mono", rate=rate_hz)
-    parts = [part.to_ndarray()[0] for part in (*resampler.resample(frame), *resampler.resample(None))]
-    return np.concatenate(parts, dtype=np.float32)
+    return frame
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """From one text token a frame to roughly timed words."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple, Protocol
 
@@ -10,6 +10,8 @@ from wordcue.timing.placing import usual_length_ms
 FRAME_MS = 80
 SPACE = "▁"
 WORD_MARKER = 0
+WORD_OVER_MS = 1000  # without a token
+KEPT_GROUPS = 8  # enough for a word, with the marks that stand apart around it
 OPENING_MARKS = "«“([¿¡$€£"
 
 
@@ -54,6 +56,26 @@ def spell(tokens: Iterable[StreamToken], tokenizer: Tokenizer) -> list[Word]:
         elif text and words:
             words[-1] = replace(words[-1], text=f"{words[-1].text} {text}")  # as before a French question mark
     return words
+
+
+def spell_as_written(
+    steps: Iterable[tuple[list[StreamToken], int]], tokenizer: Tokenizer
+) -> Iterator[tuple[list[Word], list[Word]]]:
+    """Finished words, and the last one, which more pieces may follow. A step is new tokens and the time reached."""
+    tokens: list[StreamToken] = []
+    finished = 0  # of the words that `tokens` spell
+    words: list[Word] = []
+    for new, written_ms in steps:
+        tokens += new
+        words = spell(tokens, tokenizer)
+        is_pause = bool(tokens) and written_ms - tokens[-1].time_ms > WORD_OVER_MS
+        count = len(words) if is_pause else max(len(words) - 1, finished)
+        yield words[finished:count], words[count:]
+        groups = _groups(tokens, tokenizer)
+        tokens = [] if is_pause else [token for group in groups[-KEPT_GROUPS:] for token in group]
+        finished = max(len(spell(tokens, tokenizer)) - len(words[count:]), 0)
+        words = words[count:]
+    yield words, []
 
 
 def _groups(tokens: Iterable[StreamToken], tokenizer: Tokenizer) -> list[list[StreamToken]]:

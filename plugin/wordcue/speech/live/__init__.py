@@ -1,0 +1,1 @@
+"""Recognising speech while it is spoken."""
