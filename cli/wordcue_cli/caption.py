@@ -15,6 +15,7 @@ from wordcue_cli.delivery_options import FILE, delivery_options
 from wordcue_cli.listening_options import listening_options
 from wordcue_cli.preset_options import preset_options
 from wordcue_cli.speaker_options import SpeakersCommand, speakers_option
+from wordcue_cli.text_options import encoding_option, fps_option
 from wordcue_cli.wording_options import wording_options
 
 if TYPE_CHECKING:
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
 @listening_options
 @speakers_option
 @delivery_options
+@fps_option
+@encoding_option
 @wording_options
 @preset_options
 @backend_options

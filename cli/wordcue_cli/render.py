@@ -11,6 +11,7 @@ from wordcue_cli import display
 from wordcue_cli.delivery_options import FILE, delivery_options
 from wordcue_cli.preset_options import preset_options
 from wordcue_cli.speaker_options import SpeakersCommand, speakers_option
+from wordcue_cli.text_options import encoding_option, fps_option
 from wordcue_cli.wording_options import wording_options
 
 
@@ -25,6 +26,8 @@ from wordcue_cli.wording_options import wording_options
 @click.option("--translate", is_flag=True, help="Take the media's translation.")
 @speakers_option
 @delivery_options
+@fps_option
+@encoding_option
 @wording_options
 @preset_options
 def command(words: Path, media: Path | None, **settings: Any) -> None:

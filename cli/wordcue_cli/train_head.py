@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from wordcue_cli import display
+from wordcue_cli.text_options import encoding_option
 
 
 @click.command("train-head")
@@ -17,8 +18,16 @@ from wordcue_cli import display
 )
 @click.option("--device", default="auto", metavar="NAME", help="Where the encoder runs.")
 @click.option("--force", is_flag=True, help="Replace the output if it exists.")
+@encoding_option
 def command(
-    folder: Path, model: str, output: Path, language: str | None, epochs: int | None, device: str, force: bool
+    folder: Path,
+    model: str,
+    output: Path,
+    language: str | None,
+    epochs: int | None,
+    device: str,
+    force: bool,
+    encoding: str | None,
 ) -> None:
     """Fit a word-timing head for a Whisper model.
 
@@ -30,5 +39,5 @@ def command(
 
     with display.progress_bar() as on_progress:
         setup = Setup(model, device.lower(), on_progress=on_progress)
-        train_head(folder, output, setup, language=language, epochs=epochs, force=force)
+        train_head(folder, output, setup, language=language, epochs=epochs, force=force, encoding=encoding)
     display.say(f"Wrote {output}. Use it with: --backend whisper --model {model} --head {output}")

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from tests.formats.samples import MARKUP, captions, cue, drawn, extent, ink
 from wordcue.core.errors import UsageError, WordcueError
 from wordcue.formats import FORMATS, format_of
-from wordcue.formats.reading import read_cues
+from wordcue.formats.reading import read_track
 
 TALK = captions(cue("Hello there,|my _ friend.", 1000, linger_ms=500), cue("Good night.", 3_599_900))
 AWKWARD_WORDS = st.lists(
@@ -108,7 +108,7 @@ def test_what_is_written_comes_back_for_edits(tmp_path, format, highlight, karao
         background_colour="#000000C0",
     )
     result.save(tmp_path / f"talk.{format}", karaoke=karaoke)
-    cues = read_cues(tmp_path / f"talk.{format}")
+    cues = read_track(tmp_path / f"talk.{format}").cues
     assert [(each.start_ms, each.end_ms, each.text.strip("\u200f\u202b\u202c")) for each in cues] == [
         (each.start_ms, each.end_ms, each.text) for each in result.cues
     ]
@@ -118,7 +118,7 @@ def test_what_is_written_comes_back_for_edits(tmp_path, format, highlight, karao
 def test_any_markup_comes_back(tmp_path_factory, words, format, karaoke):
     path = tmp_path_factory.getbasetemp() / f"awkward.{format}"
     captions(cue(" ".join(words))).save(path, karaoke=karaoke, force=True)
-    assert [each.text for each in read_cues(path)] == [" ".join(words)]
+    assert [each.text for each in read_track(path).cues] == [" ".join(words)]
 
 
 @pytest.mark.parametrize(("format", "delimiter"), [("csv", ","), ("tsv", "\t")])

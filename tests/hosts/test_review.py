@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from tests.formats.samples import MARKUP, captions, cue
 from wordcue.core.model import Transcript, Word
 from wordcue.formats.escapes import escape_srt
-from wordcue.formats.reading import read_cues
+from wordcue.formats.reading import read_track
 from wordcue.formats.transcript_json import dumps, read_transcript
 from wordcue_cli.main import main
 
@@ -126,7 +126,7 @@ def test_typed_markup_line_breaks_removal_and_undo(page, folder):
     third.fill("oops")
     page.locator(".undo").nth(2).click()
     _, saved = save(page, folder)
-    assert [each.text for each in read_cues(saved)] == [f"{MARKUP}\nsecond line", "Goodbye."]
+    assert [each.text for each in read_track(saved).cues] == [f"{MARKUP}\nsecond line", "Goodbye."]
     assert escape_srt(MARKUP) in saved.read_text("utf-8")
     assert "the limit is 42" in page.locator("li.edited .notes").first.inner_text()
 

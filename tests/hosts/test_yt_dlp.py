@@ -6,7 +6,7 @@ import pytest
 
 import wordcue
 from tests.scripted import plain_words, sample_words, write_speech
-from wordcue.formats.reading import read_cues
+from wordcue.formats.reading import read_track
 from wordcue.hosts.downloads import DownloadCaptioner
 
 pytestmark = pytest.mark.skipif(not find_spec("yt_dlp"), reason="needs yt-dlp")
@@ -21,7 +21,7 @@ def yt_dlp(folder, postprocessor, *args):
 def test_real_yt_dlp_captions_a_download_with_the_real_model(sample, tmp_path):
     result = yt_dlp(tmp_path, "Wordcue", sample.as_uri())
     assert result.returncode == 0, result.stderr
-    assert plain_words(" ".join(cue.text for cue in read_cues(tmp_path / "out" / "sample.srt"))) == sample_words()
+    assert plain_words(" ".join(cue.text for cue in read_track(tmp_path / "out" / "sample.srt").cues)) == sample_words()
 
 
 def test_a_playlist_shares_a_model_keeps_what_exists_and_survives_a_bad_file(backend, tmp_path):

@@ -5,7 +5,7 @@ import pytest
 
 from tests.formats.samples import MARKUP, captions, cue
 from wordcue.core.errors import UsageError, WordcueError
-from wordcue.formats.reading import read_cues
+from wordcue.formats.reading import read_track
 from wordcue.media.probe import probe
 from wordcue.media.source import Source
 from wordcue.video.embed import check_can_embed, embedded_path
@@ -103,7 +103,7 @@ def test_keeps_attachments_and_carries_karaoke_in_matroska(ffmpeg, tmp_path):
 def test_markup_stays_text(ffmpeg, tmp_path, suffix):
     ffmpeg(*PICTURE, tmp_path / f"talk{suffix}")
     ffmpeg("-i", embed(tmp_path / f"talk{suffix}", captions(cue(MARKUP)))[0], tmp_path / "back.srt")
-    assert read_cues(tmp_path / "back.srt")[0].text == MARKUP
+    assert read_track(tmp_path / "back.srt").cues[0].text == MARKUP
 
 
 def test_karaoke_in_mp4_is_plain_and_says_so(ffmpeg, tmp_path):

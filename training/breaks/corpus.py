@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from wordcue.formats.reading import read_cues
+from wordcue.formats.reading import read_track
 
 HOLD_OUT_EVERY = 4
 NOT_SPEECH = re.compile(r"(?m)^\([^)]*\)$|^- ?(\[[^]]*\])?")
@@ -30,7 +30,7 @@ def split(folder: Path, fold: int = 0) -> tuple[list[Path], list[Path]]:
 
 def read(path: Path) -> Published:
     published = Published([], [])
-    for cue in read_cues(path):
+    for cue in read_track(path).cues:
         if texts := NOT_SPEECH.sub("", cue.text).split():
             published.cues.append((len(published.texts), len(published.texts) + len(texts)))
             published.texts.extend(texts)

@@ -22,7 +22,7 @@ from wordcue.captions import weights
 from wordcue.captions.presets import load_preset
 from wordcue.core.model import Transcript
 from wordcue.core.track import Cue
-from wordcue.formats.reading import read_cues
+from wordcue.formats.reading import read_track
 from wordcue.formats.transcript_json import read_transcript
 from wordcue.pipeline.result import Captions
 
@@ -53,7 +53,7 @@ def score(scorer: Path, paths: list[Path], language: str, caption: Callable[[Tra
         references.mkdir()
         outputs.mkdir()
         for path in paths:
-            (references / f"{path.stem}.srt").write_text(as_srt(read_cues(path)), "utf-8")
+            (references / f"{path.stem}.srt").write_text(as_srt(read_track(path).cues), "utf-8")
         subprocess.run([sys.executable, scorer, "words", references, words], check=True)
         for path in words.iterdir():
             transcript = replace(read_transcript(path), language=language)

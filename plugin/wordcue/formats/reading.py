@@ -10,17 +10,13 @@ from pathlib import Path
 
 from wordcue.core.errors import WordcueError
 from wordcue.core.files import read_bytes
-from wordcue.core.track import Cue, Track
+from wordcue.core.track import Track
 from wordcue.formats import FORMATS, ass, avid, fcpxml, lrc, sbv, scc, stl, ttml_reading, vtt
 from wordcue.formats.blocks import TIMING, is_meant_as_timing
 from wordcue.formats.caption_file import CaptionFile, Flaw, Input
 
 LIMIT_MB = 100
 _LINE_FORMATS = {"ass": ass, "avid": avid, "sbv": sbv, "lrc": lrc}
-
-
-def read_cues(path: Path) -> tuple[Cue, ...]:
-    return read_track(path).cues
 
 
 def read_track(path: str | Path, *, encoding: str | None = None, frame_rate: Fraction | None = None) -> Track:

@@ -8,6 +8,7 @@ from wordcue.core.errors import WordcueError
 from wordcue.core.files import MEGABYTE, read_bytes, without_debris
 from wordcue.formats import FORMATS, lrc, reading
 from wordcue.formats.caption_file import Input
+from wordcue.text.list_files import rtf_text
 from wordcue.text.scripts import runs_on
 from wordcue.timing.script import Script
 
@@ -21,6 +22,8 @@ def read_script(path: Path, encoding: str | None = None) -> Script:
     if path.suffix.lower() in DOCUMENT_SUFFIXES:
         raise WordcueError(f"{path}: a script must be plain text, RTF or subtitles. Save it as a .txt file.")
     source = Input(read_bytes(path, reading.LIMIT_MB), str(path), encoding)
+    if source.data.lstrip().startswith(b"{\\rtf"):
+        source = Input(rtf_text(source.text, path).encode(errors="replace"), source.name)
     format = reading.format_inside(source)
     is_named_so = any(path.suffix.lower() in each.suffixes for each in FORMATS.values() if each.read)
     file = (

@@ -29,6 +29,8 @@ def caption(
     model: str | Path | None = None,
     device: str = "auto",
     options: Mapping[str, str] = {},
+    encoding: str | None = None,
+    fps: str | float | None = None,
     cache: bool = True,
     on_progress: OnProgress | None = None,
 ) -> Captions:
@@ -52,6 +54,8 @@ def caption(
         model: A Hugging Face repository or a checkpoint's folder, in place of the backend's default.
         device: "auto", "cpu", "cuda" or "mps".
         options: A backend's own files, such as {"head": "my-head.safetensors"}.
+        encoding: That of any text file which isn't Unicode, such as "cp1252".
+        fps: The frame rate where there is no video, such as 25 or "23.976".
         cache: Keep the transcript, and resume interrupted work.
         on_progress: Called from any thread as the job goes. An exception raised in it cancels the job.
     """
@@ -73,6 +77,8 @@ def render(
     media: str | Path | Source | None = None,
     audio_track: int | str | None = None,
     translate: bool = False,
+    encoding: str | None = None,
+    fps: str | float | None = None,
     cache: bool = True,
     on_progress: OnProgress | None = None,
 ) -> Captions:

@@ -9,7 +9,7 @@ from wordcue.core.errors import UsageError
 from wordcue.core.files import check_writable, make_folder, write_bytes
 from wordcue.core.progress import OnProgress
 from wordcue.formats import FORMATS, format_named, format_of
-from wordcue.formats.timecode import check_start_timecode
+from wordcue.formats.timecode import check_start_timecode, parse_rate
 from wordcue.media.source import Source
 from wordcue.pipeline.options import Options
 from wordcue.pipeline.result import Captions, check_not_media
@@ -37,6 +37,7 @@ class Delivery(Options):
     language_suffix: bool = False
     karaoke: bool | None = None
     start_timecode: str | None = None
+    fps: str | float | None = None  # to check the timecode by; the captions carry it to the writers
     timestamps: bool = False  # for each paragraph of a transcript
     burn: bool = False
     embed: bool = False
@@ -149,7 +150,11 @@ class Delivery(Options):
         if media and is_same_file(path, media):
             raise UsageError(f"{path}: is the media itself, which is never replaced. Choose another name.")
         for given in inputs:
-            is_named = path == self.output and kind in FORMATS and FORMATS[kind].suffix.endswith(given.suffix.lower())
+            is_named = (
+                path == self.output
+                and kind in FORMATS
+                and any(suffix.endswith(given.suffix.lower()) for suffix in FORMATS[kind].suffixes)
+            )
             if is_same_file(path, given) and not (is_named and given.suffix):
                 way_out = "Choose another place with -o or -d, or name it with -o in its own format to replace it."
                 raise UsageError(f"{path}: is one of this job's inputs. {way_out}")
@@ -182,7 +187,9 @@ class Delivery(Options):
         if self.start_timecode:
             from wordcue.media.probe import probe
 
-            check_start_timecode(self.start_timecode, probe(Source(media)).picture)
+            check_start_timecode(
+                self.start_timecode, probe(Source(media)).picture, parse_rate(self.fps) if self.fps else None
+            )
 
 
 def is_same_file(one: Path, other: Path) -> bool:

@@ -70,7 +70,7 @@ class Job:
         if isinstance(words, Transcript):
             transcripts = [words]
         elif is_transcript_file(Path(words)):
-            transcript, saved = read_saved(words)
+            transcript, saved = read_saved(words, encoding=self.caption.encoding)
             transcripts = [transcript]
         else:
             transcripts, media = cached_transcripts(Source(Path(words)), self.speech), media or Source(Path(words))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
+from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -59,6 +60,7 @@ class SpeechOptions(Options):
     keep_script_lines: bool = False
     translate: bool = False
     speaker_count: int | None = None  # a job takes it from `speakers`
+    encoding: str | None = field(default=None, compare=False, repr=False)  # files count by their content
 
     def __post_init__(self) -> None:
         if self.speaker_count is not None and self.speaker_count < 1:
@@ -93,7 +95,7 @@ class SpeechOptions(Options):
             return tuple(self.glossary or ())
         from wordcue.text.glossary import read_glossary
 
-        return read_glossary(Path(self.glossary))
+        return read_glossary(Path(self.glossary), self.encoding)
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,6 +109,15 @@ class CaptionOptions(Options):
     verbatim: bool = False
     replacements: str | Path | Mapping[str, str] | None = field(default=None, metadata=IS_FILE)
     mask: str | Path | Sequence[str] | None = field(default=None, metadata=IS_FILE)
+    # These say how to read and write, and ask for no other cues.
+    encoding: str | None = field(default=None, compare=False)
+    fps: str | float | None = field(default=None, compare=False)
+
+    @property
+    def frame_rate(self) -> Fraction | None:
+        from wordcue.formats.timecode import parse_rate
+
+        return None if self.fps is None else parse_rate(self.fps)
 
     @property
     def cast(self) -> "Cast | None":
@@ -124,12 +135,12 @@ class CaptionOptions(Options):
         return TextStyle(
             self.verbatim,
             tuple(glossary),
-            read_replacements(Path(pairs)) if isinstance(pairs, str | Path) else tuple(pairs.items()),
-            read_glossary(Path(mask)) if isinstance(mask, str | Path) else tuple(mask),
+            read_replacements(Path(pairs), self.encoding) if isinstance(pairs, str | Path) else tuple(pairs.items()),
+            read_glossary(Path(mask), self.encoding) if isinstance(mask, str | Path) else tuple(mask),
         )
 
     def load_preset(self, language: str | None = None) -> "Preset":
         from wordcue.captions.presets import load_preset
 
-        _ = self.cast  # a mistake in it should cost no time either
+        _ = self.cast, self.frame_rate  # a mistake in these should cost no time either
         return load_preset(self.preset, language=language, overrides=self.overrides)

@@ -8,6 +8,8 @@ from wordcue.core.model import Transcript
 from wordcue.core.notices import Notice
 from wordcue.core.progress import OnProgress, ignore_progress
 from wordcue.core.track import Track
+from wordcue.formats.document import STAND_IN_PICTURE
+from wordcue.formats.timecode import standard_rate
 from wordcue.media.source import Source
 from wordcue.pipeline.cache import MediaCache
 from wordcue.pipeline.options import CaptionOptions
@@ -49,17 +51,21 @@ def make_captions(
         from wordcue.formats.reading import read_track
         from wordcue.pipeline.editing import edited
 
-        transcript, saved = edited(transcript, read_track(options.edits), str(options.edits))
+        rate = options.frame_rate or (transcript.picture and transcript.picture.frame_rate)
+        track = read_track(options.edits, encoding=options.encoding, frame_rate=standard_rate(rate) if rate else None)
+        transcript, saved = edited(transcript, track, str(options.edits))
     if (style.replacements or style.masked) and (saved or any(word.supplied for word in transcript.words)):
         transcript = replace(transcript, notices=(*transcript.notices, Notice(OWN_TEXT, "wording")))
     if saved is not None:
         saved = replace(saved, speakers=speakers_of(transcript)) if cast else saved
-        return Captions.of(transcript, saved, preset, edited=True)
+        return replace(Captions.of(transcript, saved, preset, edited=True), frame_rate=options.frame_rate)
     if wants_shots and transcript.picture and transcript.shots_ms is None:
         transcript = replace(transcript, notices=(*transcript.notices, Notice(NO_SHOTS, "shots")))
     written = replace(transcript, words=tuple(restyle(transcript.words, transcript.language, style)))
+    if options.frame_rate and not (written.picture and written.picture.frame_rate):
+        written = replace(written, picture=replace(written.picture or STAND_IN_PICTURE, frame_rate=options.frame_rate))
     track = make_track(written, preset, labels=cast is not None)
-    return Captions.of(transcript, track, preset)
+    return replace(Captions.of(transcript, track, preset), frame_rate=options.frame_rate)
 
 
 def _with_picture(transcript: Transcript, source: Source, wants_shots: bool) -> Transcript:

@@ -106,6 +106,7 @@ class Transcriber:
         keep_script_lines: bool = False,
         translate: bool = False,
         speaker_count: int | None = None,
+        encoding: str | None = None,
         cache: bool = True,
         on_progress: OnProgress | None = None,
     ) -> Transcript:
@@ -247,4 +248,4 @@ def _read_script(options: SpeechOptions) -> "Script | None":
         return None
     from wordcue.formats.script_text import read_script
 
-    return read_script(Path(options.script))
+    return read_script(Path(options.script), options.encoding)

@@ -43,12 +43,15 @@ def embed(document: Document, media: Path, output: Path, *, force: bool = False)
     muxer, program = system_ffmpeg.check_output(media, output), system_ffmpeg.find_ffmpeg("--embed")
     if not document.cues:
         raise MediaError(media, "no speech was found, so there are no captions to embed.")
-    notices = []
+    notices: list[str] = []
     format, codec = TRACKS[muxer]
     if document.karaoke and muxer not in KARAOKE_FORMATS:
         notices.append("MP4 and MOV subtitles can't highlight words, so the track is plain. Use --burn for karaoke.")
         document = replace(document, karaoke=False)
     format = KARAOKE_FORMATS[muxer] if document.karaoke else format
+    if muxer == "matroska" and document.track.native and document.track.native.format == "ass":
+        format = "ass"  # with its styles
+    notices += FORMATS[format].losses(document)
     transcript = replace(document.transcript, picture=probe(Source(media)).picture)
     data = FORMATS[format].write(replace(document, transcript=transcript, start_timecode=None))
     with tempfile.TemporaryDirectory(prefix="wordcue-") as name, atomic_output(output, force=force) as draft:

@@ -35,6 +35,7 @@ def train_head(
     language: str | None = None,
     epochs: int | None = None,
     force: bool = False,
+    encoding: str | None = None,
 ) -> Head:
     """Fit a head for `setup.model` to the recordings in `folder`, and write it to `output`."""
     if not find_spec("torch"):
@@ -44,7 +45,7 @@ def train_head(
     check_writable(output, force=force)
     model = setup.model or DEFAULT_MODEL
     network, _ = load_network(model, setup)
-    clips = read_clips(recordings, Transcriber("whisper", model, setup.device), language, setup.on_progress)
+    clips = read_clips(recordings, Transcriber("whisper", model, setup.device), language, setup.on_progress, encoding)
     examples, speech_ms = [], 0
     for example in encode_clips(network, clips):
         examples.append(example)

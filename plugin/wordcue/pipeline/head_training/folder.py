@@ -39,18 +39,23 @@ def find_recordings(folder: Path) -> list[Path]:
 
 
 def read_clips(
-    recordings: Sequence[Path], transcriber: Transcriber, language: str | None, on_progress: OnProgress
+    recordings: Sequence[Path],
+    transcriber: Transcriber,
+    language: str | None,
+    on_progress: OnProgress,
+    encoding: str | None = None,
 ) -> Iterator[Clip]:
     for done, path in enumerate(recordings):
         on_progress(Progress("Listening", done, len(recordings)))
         audio = np.concatenate([np.zeros(0, np.float32), *even_out(read_audio(Source(path)))])
         times, text = _beside(path, ".json"), _beside(path, ".txt")
         if times:
-            yield from cut_clips(audio, read_transcript(times).words, timed=True)
+            yield from cut_clips(audio, read_transcript(times, encoding=encoding).words, timed=True)
         elif text and 0 < len(audio) <= WINDOW_MS * SAMPLES_PER_MS:
-            yield Clip(audio, tuple(read_script(text).words(language)))
+            yield Clip(audio, tuple(read_script(text, encoding).words(language)))
         else:
-            yield from cut_clips(audio, transcriber.transcribe(path, language=language, script=text).words, timed=False)
+            heard = transcriber.transcribe(path, language=language, script=text, encoding=encoding)
+            yield from cut_clips(audio, heard.words, timed=False)
     on_progress(Progress("Listening", len(recordings), len(recordings)))
 
 
