@@ -15,6 +15,7 @@ from wordcue.formats.clock import timestamp
 from wordcue_cli.delivery_options import FILE
 from wordcue_cli.display import progress_bar, say
 from wordcue_cli.preset_options import preset_options
+from wordcue_cli.text_options import encoding_option, fps_option
 
 if TYPE_CHECKING:
     from wordcue.pipeline.checking import Report
@@ -28,8 +29,8 @@ RATE_SOURCES = {"given": "", "times": " assumed from the times", "assumed": " as
 @preset_options
 @click.option("--language", metavar="CODE", help="For the preset's limits. Default: from a name like film.fr.srt.")
 @click.option("--media", type=click.Path(path_type=Path), help="The video, for its frame rate and the shot rules.")
-@click.option("--fps", metavar="RATE", help="The frame rate, where there is no video.")
-@click.option("--encoding", metavar="NAME", help="Of a file that isn't Unicode, such as cp1252.")
+@fps_option
+@encoding_option
 @click.option("-f", "--format", metavar="FORMAT", help="What is to be delivered, such as scc, for its character set.")
 @click.option("--fix", is_flag=True, help="Mend times and breaks, never a word, and list what is left.")
 @click.option("-o", "--output", type=FILE, metavar="FILE", help="Where --fix writes; - is stdout.")

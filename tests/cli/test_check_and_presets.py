@@ -104,6 +104,14 @@ def test_an_empty_file_and_an_unclosed_tag_do_not_pass(run, tmp_path):
     assert (run("check", "empty.srt").exit_code, run("check", "open.srt").stdout.split()[3]) == (1, "tag")
 
 
+def test_characters_are_held_to_the_format_to_be_delivered(run, tmp_path):
+    (tmp_path / "russian.srt").write_text(CLEAN.replace("All is well here, and", "Привет"), "utf-8")
+
+    assert run("check", "russian.srt").exit_code == 0
+    for options in (["-f", "scc"], ["--preset", "broadcast-608"]):
+        assert "can't carry П р и" in run("check", "russian.srt", *options).stdout
+
+
 def test_the_frame_rate_is_named_and_can_be_given(run, tmp_path):
     (tmp_path / "loose.srt").write_text(CLEAN.replace(",000", ",007"))
 

@@ -1,4 +1,9 @@
-"""The class of a word, such as determiner or title, from a list for each language."""
+"""The class of a word, such as determiner or title, from a list for each language.
+
+Adding word_lists/CODE.toml adds a language. Each class is a string of lower-case words, and captions/break_costs.py
+says which way it leans. `phrases` are kept whole, and `[endings]` gives a class to words in no list.
+`capitalises_nouns` says that a capital marks no name, and `dotted_ordinals` that "3." ends no sentence.
+"""
 
 import functools
 import tomllib
