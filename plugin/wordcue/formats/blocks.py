@@ -83,7 +83,9 @@ def caption_file(
     ]
     heads = {block.line for block in blocks}
     owned: dict[int, int | None] = {**dict.fromkeys(heads), **owners}
-    owned |= {number: owned[block.line] for block in blocks if "<" in block.written for number in block.row_lines}
+    owned |= {
+        number: owned[block.line] for block in blocks for number in block.row_lines if "<" in source.lines[number]
+    }
     cues = tuple(_cue(block, format) for block in shown)
     track = Track(cues, speakers=speakers_in(cues), word_times=any(block.marked.has_word_times for block in shown))
     spell = partial(restamped, mark="," if format == "srt" else ".")
