@@ -14,6 +14,7 @@ from wordcue_cli.batch import batch_options, caption_many
 from wordcue_cli.delivery_options import FILE, delivery_options
 from wordcue_cli.listening_options import listening_options
 from wordcue_cli.preset_options import preset_options
+from wordcue_cli.sound_options import sounds_option
 from wordcue_cli.speaker_options import SpeakersCommand, speakers_option
 from wordcue_cli.text_options import encoding_option, fps_option
 from wordcue_cli.wording_options import wording_options
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 @click.argument("inputs", nargs=-1, required=True, type=FILE, metavar="FILE|FOLDER...")
 @listening_options
 @speakers_option
+@sounds_option
 @delivery_options
 @fps_option
 @encoding_option

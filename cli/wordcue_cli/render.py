@@ -10,6 +10,7 @@ import click
 from wordcue_cli import display
 from wordcue_cli.delivery_options import FILE, delivery_options
 from wordcue_cli.preset_options import preset_options
+from wordcue_cli.sound_options import sounds_option
 from wordcue_cli.speaker_options import SpeakersCommand, speakers_option
 from wordcue_cli.text_options import encoding_option, fps_option
 from wordcue_cli.wording_options import wording_options
@@ -25,6 +26,7 @@ from wordcue_cli.wording_options import wording_options
 @click.option("--glossary", type=FILE, metavar="FILE", help="Names, such as GPT-4, to write as they are here.")
 @click.option("--translate", is_flag=True, help="Take the media's translation.")
 @speakers_option
+@sounds_option
 @delivery_options
 @fps_option
 @encoding_option

@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 import onnx
 import torch
-from onnx import helper, numpy_helper
 
 from training.boundary.clips import Example
 from training.boundary.network import Head
+from training.halving import halved
 from wordcue.timing.boundaries import HEAD_VERSION
 from wordcue.timing.boundary_inputs import junctions
 
@@ -33,16 +33,6 @@ def export(
         opset_version=17,
         dynamo=False,
     )
-    onnx.save(_halved(onnx.load_from_string(traced.getvalue())), path)
+    onnx.save(halved(onnx.load_from_string(traced.getvalue())), path)
     record = {"version": HEAD_VERSION, "fingerprint": fingerprint, "layers": list(layers)}
     path.with_suffix(".json").write_text(json.dumps(record) + "\n")
-
-
-def _halved(model: onnx.ModelProto) -> onnx.ModelProto:
-    """Weights are stored in float16. ONNX Runtime widens them once, as it loads the graph."""
-    for weight in model.graph.initializer:
-        if weight.data_type == onnx.TensorProto.FLOAT and len(weight.dims) > 1:
-            name = weight.name
-            weight.CopyFrom(numpy_helper.from_array(numpy_helper.to_array(weight).astype(np.float16), f"{name}.half"))
-            model.graph.node.insert(0, helper.make_node("Cast", [weight.name], [name], to=onnx.TensorProto.FLOAT))
-    return model

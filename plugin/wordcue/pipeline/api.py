@@ -22,6 +22,7 @@ def caption(
     preset: str | Path = "default",
     overrides: Mapping[str, object] = {},
     speakers: bool | int | str | Sequence[str] | None = None,
+    sounds: bool = False,
     verbatim: bool = False,
     replacements: str | Path | Mapping[str, str] | None = None,
     mask: str | Path | Sequence[str] | None = None,
@@ -47,6 +48,7 @@ def caption(
         preset: The name of a built-in preset, or a TOML file.
         overrides: Any of a preset's keys, with the values to use instead.
         speakers: Label who speaks: True, their number, or their names in order of appearance.
+        sounds: Tag sounds such as [applause] between the speech, and put ♪ round what is sung.
         verbatim: Keep hesitations and stutters, and leave numbers as the model wrote them.
         replacements: Words to write in place of others, or a file of them.
         mask: Words to hide behind asterisks, or a file of them.
@@ -69,6 +71,7 @@ def render(
     preset: str | Path = "default",
     overrides: Mapping[str, object] = {},
     speakers: bool | int | str | Sequence[str] | None = None,
+    sounds: bool = False,
     verbatim: bool = False,
     replacements: str | Path | Mapping[str, str] | None = None,
     mask: str | Path | Sequence[str] | None = None,

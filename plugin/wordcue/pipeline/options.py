@@ -59,6 +59,7 @@ class SpeechOptions(Options):
     script: str | Path | None = field(default=None, metadata=IS_FILE)
     keep_script_lines: bool = False
     translate: bool = False
+    sounds: bool = False
     speaker_count: int | None = None  # a job takes it from `speakers`
     encoding: str | None = field(default=None, compare=False, repr=False)  # files count by their content
 
@@ -106,6 +107,7 @@ class CaptionOptions(Options):
     overrides: Mapping[str, object] = field(default_factory=dict)
     edits: str | Path | None = field(default=None, metadata=IS_FILE)
     speakers: bool | int | str | Sequence[str] | None = None
+    sounds: bool = False
     verbatim: bool = False
     replacements: str | Path | Mapping[str, str] | None = field(default=None, metadata=IS_FILE)
     mask: str | Path | Sequence[str] | None = field(default=None, metadata=IS_FILE)

@@ -17,6 +17,7 @@ from wordcue.pipeline.result import Captions
 from wordcue.text.style import TextStyle, restyle
 
 OWN_TEXT = "Words from your own script or edits are kept as they are: nothing in them was replaced or masked."
+NO_SOUNDS = "The transcript was made without --sounds, so there are no tags. Caption the media with --sounds."
 NO_SHOTS = "The transcript has no shot changes, so cues aren't timed to them. Give the video with --media."
 
 
@@ -37,7 +38,8 @@ def make_captions(
     preset = options.load_preset(transcript.language)
     saved = (
         saved
-        if replace(options, speakers=None, verbatim=False, replacements=None, mask=None) == CaptionOptions()
+        if replace(options, speakers=None, sounds=False, verbatim=False, replacements=None, mask=None)
+        == CaptionOptions()
         else None
     )
     if cast := options.cast:
@@ -61,10 +63,12 @@ def make_captions(
         return replace(Captions.of(transcript, saved, preset, edited=True), frame_rate=options.frame_rate)
     if wants_shots and transcript.picture and transcript.shots_ms is None:
         transcript = replace(transcript, notices=(*transcript.notices, Notice(NO_SHOTS, "shots")))
+    if options.sounds and transcript.sounds is None:
+        transcript = replace(transcript, notices=(*transcript.notices, Notice(NO_SOUNDS, "sounds")))
     written = replace(transcript, words=tuple(restyle(transcript.words, transcript.language, style)))
     if options.frame_rate and not (written.picture and written.picture.frame_rate):
         written = replace(written, picture=replace(written.picture or STAND_IN_PICTURE, frame_rate=options.frame_rate))
-    track = make_track(written, preset, labels=cast is not None)
+    track = make_track(written, preset, labels=cast is not None, sounds=options.sounds)
     return replace(Captions.of(transcript, track, preset), frame_rate=options.frame_rate)
 
 

@@ -26,7 +26,7 @@ def cached_transcripts(source: Source, wanted: SpeechOptions) -> list[Transcript
     if wanted.audio_track is not None:
         found = [entry for entry in found if entry[0].audio_tracks == tracks]
 
-    def remoteness(origin: Origin) -> tuple[bool, bool]:
-        return origin.task == "translate", origin.audio_tracks != tracks
+    def remoteness(origin: Origin, transcript: Transcript) -> tuple[bool, bool, bool]:
+        return origin.task == "translate", origin.audio_tracks != tracks, wanted.sounds and transcript.sounds is None
 
-    return [transcript for _, transcript in sorted(found, key=lambda entry: remoteness(entry[0]))]
+    return [transcript for _, transcript in sorted(found, key=lambda entry: remoteness(*entry))]

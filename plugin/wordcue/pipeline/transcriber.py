@@ -1,7 +1,7 @@
 """From media to a transcript, with a backend that stays loaded and a cache that spares work done before."""
 
 import threading
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -21,6 +21,7 @@ from wordcue.media.identity import digest, media_key
 from wordcue.media.source import Source
 from wordcue.pipeline import cache as transcripts
 from wordcue.pipeline.options import SpeechOptions
+from wordcue.pipeline.sound_finding import Steps, file_with_sounds, samples_with_sounds
 
 if TYPE_CHECKING:
     from wordcue.media.recording import Recording
@@ -28,7 +29,6 @@ if TYPE_CHECKING:
     from wordcue.timing.script import Script
 
 Media = str | Path | Source | NDArray[Any]
-Steps = Generator[tuple[Word, ...], None, Transcript]
 
 
 class Recognition:
@@ -105,6 +105,7 @@ class Transcriber:
         script: str | Path | None = None,
         keep_script_lines: bool = False,
         translate: bool = False,
+        sounds: bool = False,
         speaker_count: int | None = None,
         encoding: str | None = None,
         cache: bool = True,
@@ -135,11 +136,14 @@ class Transcriber:
         report = on_progress or ignore_progress
         hints, script = Hints(options.spoken_language, options.terms(), options.translate), _read_script(options)
         if not isinstance(media, np.ndarray):
-            return Recognition(self._hear_file(Source.of(media), options, hints, script, cache, report))
+            source = Source.of(media)
+            steps = self._hear_file(source, replace(options, sounds=False), hints, script, cache, report)
+            return Recognition(file_with_sounds(steps, source, options, cache, report) if options.sounds else steps)
         from wordcue.media.recording import from_samples
 
         recording, key = from_samples(media, sample_rate_hz), digest([media.tobytes()])
-        return Recognition(self._hear(recording, key, options, hints, script, None, report))
+        steps = self._hear(recording, key, options, hints, script, None, report)
+        return Recognition(samples_with_sounds(steps, recording, report) if options.sounds else steps)
 
     def detect_language(
         self, media: str | Path | Source, *, audio_track: int | str | None = None, on_progress: OnProgress | None = None

@@ -1,0 +1,1 @@
+"""The sounds between the words, and what is sung. Nothing here runs unless sounds are asked for."""
