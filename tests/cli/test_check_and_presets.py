@@ -146,6 +146,11 @@ def test_a_fix_keeps_styles_lists_what_is_left_and_is_final(run, tmp_path, suffi
     assert all(run.style.italic for word in cue.words for run in word.runs)
 
 
+@pytest.mark.parametrize("suffix", ["itt", "stl", "avid.txt"])
+def test_a_fix_into_a_format_that_counts_frames_keeps_the_rules_in_those_frames(run, suffix):
+    assert run("check", "faulty.srt", "--fix", "-o", f"fixed.{suffix}").exit_code == 0
+
+
 def test_a_fix_replaces_nothing_unasked_and_loses_no_cue(run, tmp_path):
     (tmp_path / "typo.srt").write_text(FAULTY.replace("00:00:02,500", "00:00:02;x"))
 

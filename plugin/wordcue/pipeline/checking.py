@@ -161,18 +161,18 @@ class Checker:
         """The output, and it read again. A format may round times or add labels, so what it made is fixed in turn."""
         for _ in range(MOST_REWRITES):
             keeps_text = file and file.format == format and _differs_only_in_times(file, track)
+            document = self._document(track, preset, file)
             if file and keeps_text:
                 data = retime(file, [(cue.start_ms, cue.end_ms) for cue in track.cues])
             else:
-                data = FORMATS[format].write(self._document(track, preset, file))
+                data = FORMATS[format].write(document)
             if FORMATS[format].read is None:
                 return data, track
             if file and data == file.source.data:
                 return data, file
             encoding = file.source.encoding if file and keeps_text else None
-            file = parse_captions(
-                data, f"fixed{FORMATS[format].suffix}", encoding=encoding, frame_rate=self._rate(file)
-            )
+            name = f"fixed{FORMATS[format].suffix}"
+            file = parse_captions(data, name, encoding=encoding, frame_rate=document.timeline.rate)
             track = self._fixed(file, language, preset)
             if track.cues == file.cues:
                 break
@@ -219,7 +219,8 @@ class Checker:
         return Report(preset.name, language, track, tuple(breaches), *frame_rate_of(track.cues, rate, step_ms))
 
     def _document(self, track: Track, preset: Preset, file: CaptionFile | None) -> Document:
-        return replace(Document.of_track(track, frame_rate=self._rate(file)), style=preset.style)
+        rate, source = frame_rate_of(track.cues, self._rate(file), file.precision_ms if file else 1)
+        return replace(Document.of_track(track, frame_rate=None if source == "assumed" else rate), style=preset.style)
 
     def _rate(self, file: CaptionFile | None) -> Fraction | None:
         return (self._video[0] if self._video else None) or self._frame_rate or (file.frame_rate if file else None)
