@@ -4,6 +4,7 @@ import pytest
 
 from tests.timing.spoken import said
 from wordcue.core.model import Speaker
+from wordcue.formats.script_text import read_script
 from wordcue.timing.script import Script, apply_script, respeller
 
 FIRST, SECOND, THIRD = "Where were you last night?", "I was at home with Anna.", "That is simply not true."
@@ -61,6 +62,14 @@ def test_a_script_without_labels_keeps_the_voices_even_for_a_word_that_was_misse
     result = timed(voiced(("1", FIRST), ("2", SECOND)), FIRST, f"Well, {SECOND}")
 
     assert [word.speaker for word in result.words] == ["1"] * 5 + ["2"] * 7
+
+
+def test_two_names_in_one_cue_of_a_subtitle_file(tmp_path):
+    (tmp_path / "old.srt").write_text(f"1\n00:00:01,000 --> 00:00:05,000\n-ANNA: {FIRST}\n-BOB: {SECOND}\n")
+
+    result = apply_script(said(f"{FIRST} {SECOND}"), read_script(tmp_path / "old.srt"))
+
+    assert (result.text, [each.name for each in result.speakers]) == (f"{FIRST} {SECOND}", ["ANNA", "BOB"])
 
 
 def test_labels_are_not_put_into_what_a_window_heard():

@@ -11,6 +11,7 @@ from wordcue.formats.caption_file import Input
 from wordcue.text.list_files import rtf_text
 from wordcue.text.scripts import runs_on
 from wordcue.timing.script import Script
+from wordcue.timing.script_speakers import find_labels
 
 LIMIT_MB = 5  # about 90 hours of speech
 DOCUMENT_SUFFIXES = (".doc", ".docx", ".odt", ".pages", ".pdf")
@@ -32,7 +33,7 @@ def read_script(path: Path, encoding: str | None = None) -> Script:
         else None
     )
     if file and not (file.format == "lrc" and file.flaws):
-        lines = [_unwrap(cue.text) for cue in reading.whole(file).cues]
+        lines = [line for cue in reading.whole(file).cues for line in _unwrap(cue.text)]
     elif len(source.data) > LIMIT_MB * MEGABYTE:
         raise WordcueError(f"{path}: over the limit of {LIMIT_MB} MB for a script. Is it the right file?")
     else:
@@ -43,6 +44,11 @@ def read_script(path: Path, encoding: str | None = None) -> Script:
     return Script(str(path), tuple(line.strip() for line in spaced if line.strip()))
 
 
-def _unwrap(text: str) -> str:
+def _unwrap(text: str) -> list[str]:
+    """A cue as one line, but that a speaker's name starts another."""
     lines = [line for line in text.splitlines() if line]
-    return "".join(line if runs_on(before, line) else f" {line}" for before, line in pairwise([" ", *lines]))
+    named = find_labels(lines)
+    return "".join(
+        ("\n" if index in named and named[index].name.isupper() else "" if runs_on(before, line) else " ") + line
+        for index, (before, line) in enumerate(pairwise([" ", *lines]))
+    ).split("\n")
