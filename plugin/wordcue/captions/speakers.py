@@ -62,7 +62,9 @@ def name_speakers(transcript: Transcript, cast: Cast) -> Transcript:
         transcript = replace(transcript, words=tuple(replace(word, speaker=found[0].id) for word in transcript.words))
     if (given := cast.count or len(cast.names)) and given != len(found):
         heard = f"{len(found)} {'voice' if len(found) == 1 else 'voices'}"
-        way_out = f"To have {given}, caption the media with --speakers {given}." if cast.count else "Name them all."
+        way_out = (
+            "A count helps only while captioning media, and where each says enough." if cast.count else "Name all."
+        )
         notices += (Notice(f"The transcript has {heard}, and --speakers gives {given}. {way_out}", "cast"),)
     names = [*cast.names, *[""] * len(found)]
     people: dict[str | int, Speaker] = {}
