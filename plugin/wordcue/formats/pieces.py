@@ -4,12 +4,12 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 from wordcue.core.model import Speaker, Word, join_words
 from wordcue.core.notices import Span
-from wordcue.core.styling import PLAIN, TextStyle, runs_of, styled_parts
+from wordcue.core.styling import PLAIN, Run, TextStyle, runs_of, styled_parts
 from wordcue.core.track import Cue
 from wordcue.timing.spreading import share_out
 
@@ -39,14 +39,15 @@ def lines_of(pieces: Sequence[Piece], start_ms: int, end_ms: int) -> Lines:
             rows.append([(offset + first, offset + after) for first, after in spans])
         offset += len(row) + 1
     times = iter(_times(pieces, text, [span for row in rows for span in row], start_ms, end_ms))
-    marked = any(piece.style != PLAIN or piece.speaker for piece in pieces)
-    owners = [piece for piece in pieces for _ in piece.text] if marked else []
+    ends = list(accumulate(len(piece.text) for piece in pieces))
 
     def word(first: int, after: int, joined: bool) -> Word:
-        if not marked:
-            return Word(text[first:after], *next(times), joined=joined, supplied=True)
-        own = owners[first:after]
-        runs, speaker = runs_of(piece.style for piece in own), own[-1].speaker or own[0].speaker
+        index = bisect_right(ends, first)
+        _, style, speaker, _ = pieces[index]
+        runs: tuple[Run, ...] = () if style is PLAIN or style == PLAIN else (Run(0, after - first, style),)
+        if ends[index] < after:
+            own = [pieces[bisect_right(ends, place, index)] for place in range(first, after)]
+            runs, speaker = runs_of(piece.style for piece in own), own[-1].speaker or speaker
         return Word(text[first:after], *next(times), joined=joined, speaker=speaker, supplied=True, runs=runs)
 
     return tuple(
