@@ -119,6 +119,12 @@ def test_what_is_left_out_is_named(tmp_path, source, target, lost):
     assert [name for name in lost if name not in notice] == []
 
 
+def test_karaoke_takes_the_presets_look_and_says_so(tmp_path):
+    (notice,) = edited(tmp_path, "ass").save(tmp_path / "out.ass", karaoke=True)
+    text = (tmp_path / "out.ass").read_text()
+    assert "give way" in notice and "Georgia" not in text and r"{\an8}" in text and r"{\i1}Good" in text
+
+
 def test_another_preset_makes_cues_afresh_from_the_saved_words(tmp_path):
     edited(tmp_path, "srt").save(tmp_path / "saved.json")
     assert len(wordcue.render(tmp_path / "saved.json", preset="one-word").cues) == len(SAID)

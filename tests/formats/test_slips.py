@@ -54,6 +54,10 @@ def test_a_mistyped_arrow_is_read_and_reported(tmp_path, text, arrow):
     assert [each.cue for each in syntax_breaches(tmp_path, text)] == [2]
 
 
+def test_what_comes_along_with_pasted_captions_is_no_text():
+    assert texts("```srt\n" + SRT.replace("ARROW", "-->").replace("One", "\x1b[32mOne\x1b[0m") + "```\n") == ["One", "Two"]
+
+
 @pytest.mark.parametrize("line", ["9:30 - 10:15", "From 00:00:01,000", "3 -> 4"])
 def test_text_with_times_in_it_is_text(line):
     assert texts(SRT.replace("ARROW", "-->").replace("One", line)) == [line, "Two"]

@@ -7,6 +7,7 @@ from functools import partial
 
 from wordcue.captions.speakers import speaker_names
 from wordcue.captions.style import Style, rgba
+from wordcue.core.notices import Notice
 from wordcue.core.styling import PLAIN
 from wordcue.core.track import Cue, Native, Placement, Track
 from wordcue.formats import ass_highlights
@@ -127,8 +128,7 @@ def _span(pattern: re.Pattern[str], line: str) -> tuple[int, int]:
 
 def write(document: Document) -> str:
     """A track from an ASS file keeps that file's styles, unless karaoke or a preset asks for another look."""
-    native = document.track.native
-    if native and native.format == "ass" and not document.karaoke and document.style == Style():
+    if (native := _own_styles(document)) and not _is_restyled(document):
         return _in_own_styles(document, native)
     style, picture, offset_ms = document.style, document.picture, document.offset_ms
     usual_px, heights_px = line_heights_px(style, picture, document.cues)
@@ -147,6 +147,21 @@ def write(document: Document) -> str:
     styles = _styles(document, usual_px, _WHOLE_LINE_DIRECTION if mixed else _DEFAULT_ENCODING)
     head = _HEAD.format(width=picture.width_px, height=picture.height_px, language=document.language, styles=styles)
     return head + "".join(events)
+
+
+def changes(document: Document) -> list[Notice]:
+    if (native := _own_styles(document)) and native.features and _is_restyled(document):
+        return [Notice("The file's own styles and effects give way to the preset's look.", "format")]
+    return []
+
+
+def _own_styles(document: Document) -> Native | None:
+    native = document.track.native
+    return native if native and native.format == "ass" else None
+
+
+def _is_restyled(document: Document) -> bool:
+    return document.karaoke or document.style != Style()
 
 
 def _in_own_styles(document: Document, native: Native) -> str:

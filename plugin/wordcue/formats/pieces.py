@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
+from wordcue.core.files import without_debris
 from wordcue.core.model import Speaker, Word, join_words
 from wordcue.core.notices import Span
 from wordcue.core.styling import PLAIN, Run, TextStyle, runs_of, styled_parts
@@ -18,6 +19,7 @@ OPEN_END_MS = 4000  # how long a cue lasts whose file gives it no end
 _SPACED = re.compile(r"[^ \t\n]+")
 _SIMPLE_WORDS = re.compile(r"[^\u0e00-\u1fff\u2e80-\U0010ffff]*")  # in no script that lacks spaces
 _LONE_MARK = re.compile(r"(?<![^ \t])[^\w \t]+(?![^ \t])")
+_DEBRIS = re.compile(r"[\x00\x1b]|\n```")  # from a terminal, or a chat's code block
 _VISIBLE = re.compile(r"\S")
 
 
@@ -32,6 +34,7 @@ class Piece(NamedTuple):
 
 def lines_of(pieces: Sequence[Piece], start_ms: int, end_ms: int) -> Lines:
     """The words, timed as the pieces say, and otherwise spread over the cue."""
+    pieces = [piece._replace(text=without_debris(piece.text)) if _DEBRIS.search(piece.text) else piece for piece in pieces]
     text = "".join(piece.text for piece in pieces)
     rows, offset = [], 0
     for row in text.split("\n"):

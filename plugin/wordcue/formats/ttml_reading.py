@@ -23,7 +23,7 @@ from wordcue.formats.xml_tree import parse_xml
 SIGNATURE = re.compile(r"\s*(?:<[?!][^>]*>\s*|<!--(?s:.*?)-->\s*){0,8}<(?:\w+:)?tt[\s>]")
 OWN_STYLES = {"cue", "text", "normal"}  # they hold a preset's look
 _PARAGRAPH = re.compile(r"""<!--(?s:.*?)-->|(<(?:\w+:)?p(?:\s(?:[^<>"']|"[^"]*"|'[^']*')*)?/?>)""")
-_TIME_ATTRIBUTE = re.compile(r"""(\s(begin|end|dur)\s*=\s*["'])([^"']*)""")
+_TIME_ATTRIBUTE = re.compile(r"""(\s(begin|end|dur)\s*=\s*["']\s*)([^"'\s]*)""")
 _ALIGNS: dict[str, Horizontal] = {"left": "left", "start": "left", "right": "right", "end": "right"}
 _NOT_HELD = {"fontFamily": "fonts", "fontSize": "fonts", "ruby": "ruby readings", "textOutline": "outlines"}
 _LENGTH = re.compile(r"(\d{1,9}(?:\.\d*)?)(%|px|c|rh)")
