@@ -55,7 +55,10 @@ def test_a_mistyped_arrow_is_read_and_reported(tmp_path, text, arrow):
 
 
 def test_what_comes_along_with_pasted_captions_is_no_text():
-    assert texts("```srt\n" + SRT.replace("ARROW", "-->").replace("One", "\x1b[32mOne\x1b[0m") + "```\n") == ["One", "Two"]
+    assert texts("```srt\n" + SRT.replace("ARROW", "-->").replace("One", "\x1b[32mOne\x1b[0m") + "```\n") == [
+        "One",
+        "Two",
+    ]
 
 
 @pytest.mark.parametrize("line", ["9:30 - 10:15", "From 00:00:01,000", "3 -> 4"])

@@ -78,7 +78,12 @@ FORMATS: dict[str, Format] = {
     "srt": Format(".srt", _utf8(srt.write), PLAIN_TEXT | STYLES | SIDES | Feature.KARAOKE, read=srt.read),
     "vtt": Format(".vtt", _utf8(vtt.write), ~Feature.NONE, read=vtt.read),
     "ass": Format(
-        ".ass", _utf8(ass.write), ~(Feature.CUE_NAMES | Feature.WORD_TIMES), read=ass.read, other_suffixes=(".ssa",)
+        ".ass",
+        _utf8(ass.write),
+        ~(Feature.CUE_NAMES | Feature.WORD_TIMES),
+        read=ass.read,
+        changes=ass.changes,
+        other_suffixes=(".ssa",),
     ),
     "json": Format(".json", _utf8(transcript_json.write)),
     "ttml": Format(".ttml", _utf8(ttml.write), _TTML, read=ttml_reading.read, other_suffixes=(".dfxp",)),

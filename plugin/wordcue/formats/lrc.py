@@ -41,7 +41,11 @@ def read(source: Input) -> CaptionFile:
             and not _TAG.fullmatch(line)
             and not re.fullmatch(r"\s*\[\D*\]\s*", line)
         ):
-            flaws.append(Flaw(number + 1, len(shown), f"{line.strip()[:60]!r} does not open with a time, such as [01:02.50]", True))
+            flaws.append(
+                Flaw(
+                    number + 1, len(shown), f"{line.strip()[:60]!r} does not open with a time, such as [01:02.50]", True
+                )
+            )
     groups = [
         (ms, list(group)) for ms, group in groupby(sorted(shown, key=lambda each: each[:2]), lambda each: each[0])
     ]

@@ -34,7 +34,9 @@ class Piece(NamedTuple):
 
 def lines_of(pieces: Sequence[Piece], start_ms: int, end_ms: int) -> Lines:
     """The words, timed as the pieces say, and otherwise spread over the cue."""
-    pieces = [piece._replace(text=without_debris(piece.text)) if _DEBRIS.search(piece.text) else piece for piece in pieces]
+    pieces = [
+        piece._replace(text=without_debris(piece.text)) if _DEBRIS.search(piece.text) else piece for piece in pieces
+    ]
     text = "".join(piece.text for piece in pieces)
     rows, offset = [], 0
     for row in text.split("\n"):
