@@ -9,8 +9,10 @@ from tests.backends.tiny_kyutai import write_tiny_kyutai
 from wordcue import Source, Transcriber
 from wordcue.backends import Hints, Setup, load_backend
 from wordcue.backends.kyutai import LANGUAGES
+from wordcue.backends.kyutai.tokens import spell
 from wordcue.core.errors import UsageError, WordcueError
 from wordcue.media.audio import read_audio
+from wordcue.speech.live.streamed import hear_stream
 from wordcue.text.words import split_words
 from wordcue.timing.matching import Matcher
 
@@ -46,8 +48,8 @@ def test_the_words_depend_on_the_audio(backend, speech):
 
 
 def test_the_prefix_that_is_fed_and_the_delay_are_taken_off_the_times(backend, speech, monkeypatch):
-    monkeypatch.setattr(backend._stream._model, "existing_text_padding_id", -1)
-    times_ms = [token.time_ms for token in backend._stream.run(speech)]
+    monkeypatch.setattr(backend._load()[0]._model, "existing_text_padding_id", -1)
+    times_ms = [token.time_ms for token in backend._load()[0].run(speech)]
     # 0.2 s of prefix is fed as three frames. After 2 s of audio come the delay of 0.5 s and another second.
     assert times_ms == [frame * 80 - 240 - 500 for frame in range(3 + 25 + 19)]
 
@@ -55,7 +57,16 @@ def test_the_prefix_that_is_fed_and_the_delay_are_taken_off_the_times(backend, s
 def test_the_codec_hears_the_audio_at_its_own_rate(backend):
     click = np.zeros(16_000, np.float32)
     click[8000] = 1
-    assert int(backend._stream._frames(click).flatten().argmax()) == 3 * 1920 + 12_000
+    frames = np.concatenate([part.flatten() for part in backend._load()[0]._frames([click[:700], click[700:]])])
+    assert int(frames.argmax()) == 3 * 1920 + 12_000
+
+
+def test_live_sound_is_one_unbroken_stream(backend, speech):
+    stream, chunks = backend._load()[0], np.array_split(speech, 5)
+    whole = stream.run(speech)
+    assert [token[:2] for tokens, _ in stream.follow(chunks) for token in tokens] == [token[:2] for token in whole]
+    words = [word for hearing in hear_stream(backend, Hints(), chunks) for word in hearing.final]
+    assert words and [word.text for word in words] == [word.text for word in spell(whole, stream.tokenizer)]
 
 
 def test_four_local_files_need_no_hub_and_give_the_same_words(backend, folder, speech, monkeypatch):

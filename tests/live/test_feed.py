@@ -1,10 +1,12 @@
 """Live sources give all their sound once, on the right clock. Streams come from servers on loopback."""
 
+import subprocess
 import threading
 import time
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import repeat
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -43,9 +45,9 @@ def serving(*bodies):
 @pytest.fixture
 def part(ffmpeg, tmp_path):
     def cut(start_s, end_s, format="mpegts"):
-        source, path = write_speech(tmp_path / "all.wav", 13), tmp_path / "part"
-        ffmpeg("-i", source, "-af", f"atrim={start_s}:{end_s}", "-copyts", "-f", format, path)
-        return path.read_bytes()
+        source = write_speech(tmp_path / "all.wav", 13)
+        command = ["-v", "error", "-i", source, "-af", f"atrim={start_s}:{end_s}", "-copyts", "-f", format, "-"]
+        return subprocess.check_output(["ffmpeg", *command], stdin=subprocess.DEVNULL)  # piped, it has no length
 
     return cut
 
@@ -61,9 +63,10 @@ def test_a_dropped_stream_goes_on_at_its_own_time(part, resumes_s, gap_s):
 
 
 def test_a_sender_that_starts_afresh_loses_nothing(part):
-    with serving(part(0, 5, "mp3"), part(6, 10, "mp3")) as address:
+    with serving(part(0, 5, "wav"), part(6, 10, "wav")) as address:
         audio, _ = heard(Feed(address, wait_s=3))
-    assert np.count_nonzero(audio) / 16000 == pytest.approx(9, abs=0.5)
+    said = np.frombuffer(speech_pcm(10), "<i2") / 32768
+    assert np.array_equal(audio[:80_000], said[:80_000]) and np.array_equal(audio[-64_000:], said[96_000:])
 
 
 def test_a_server_that_plays_the_same_again_is_heard_once(part):
@@ -103,3 +106,8 @@ def test_a_file_is_not_read_far_ahead():
     time.sleep(0.1)
     backlog.end()
     assert sum(map(len, backlog.chunks(240, 3000))) == 8000
+
+
+@pytest.mark.skipif(not Path("/usr/share/alsa/alsa.conf").exists(), reason="needs ALSA's configuration")
+def test_a_microphone_opens_with_the_systems_configuration():
+    assert len(next(read_feed(Feed("mic:null"), print)))

@@ -1,7 +1,9 @@
 """Sound that is still arriving: a microphone, standard input, a growing file or a network stream."""
 
+import os
 import re
 import sys
+import sysconfig
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -32,6 +34,9 @@ SAME_START_FRAMES = 40
 # Left to itself, FFmpeg reads five seconds before it gives the first.
 QUICK_START = {"analyzeduration": "500000", "max_probe_packets": "1", "ignore_length": "1"}
 MICROPHONES = {"linux": ("alsa", "{}"), "darwin": ("avfoundation", ":{}"), "win32": ("dshow", "audio={}")}
+ALSA_PLUGIN_FOLDERS = [
+    Path("/usr", place, "alsa-lib") for place in (f"lib/{sysconfig.get_config_var('MULTIARCH')}", "lib64", "lib")
+]
 
 Timed = tuple[float | None, AudioFrame]
 
@@ -188,6 +193,10 @@ def _microphone(name: str) -> tuple[str, str]:
     format, pattern = MICROPHONES.get(sys.platform, MICROPHONES["linux"])
     if format == "dshow" and not name:
         raise UsageError('Windows has no default microphone for FFmpeg. Name it: "mic:Microphone (USB Audio)".')
+    if format == "alsa":  # PyAV's own copy of the library looks for these where it was built
+        os.environ.setdefault("ALSA_CONFIG_DIR", "/usr/share/alsa")
+        for folder in filter(Path.is_dir, ALSA_PLUGIN_FOLDERS):  # PulseAudio's and PipeWire's bridges
+            os.environ.setdefault("ALSA_PLUGIN_DIR", str(folder))
     return format, pattern.format(name or "default")
 
 
