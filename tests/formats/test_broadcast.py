@@ -102,6 +102,12 @@ def test_another_script_is_refused(format, text):
         written(f"00:00:01,000 --> 00:00:02,000\n{text}", format)
 
 
+@pytest.mark.parametrize("format", ["scc", "stl"])
+def test_a_stray_letter_of_another_script_is_respelt(format):
+    text = "00:00:09,000 --> 00:00:12,000\n\u041cein schöner Garten ist grün,\nund seine Tür ist für alle offen"
+    assert parsed(written(text, format)).cues[0].text.startswith("Mein schöner")
+
+
 @pytest.mark.parametrize("text", ["Привет, мир", "Γειά σου", "שלום", "Dvořák's źdźbło", "long " * 40 + "end"])
 def test_stl_has_a_table_for_the_script_and_blocks_for_long_text(text):
     data = written(f"00:00:01,000 --> 00:00:02,000\n{text}", "stl")

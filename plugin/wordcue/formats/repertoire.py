@@ -1,6 +1,7 @@
 """Text for the broadcast formats, each of which has only some characters."""
 
 import unicodedata
+from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
 
@@ -11,6 +12,7 @@ from wordcue.core.styling import runs_of, styled_parts
 from wordcue.core.track import Cue
 
 MAX_LISTED = 12
+MAX_STRAY_SHARE = 0.02  # of the letters; a Cyrillic А in a Latin word is a common slip
 _STAND_INS = {"♫": "♪", "♬": "♪", "♩": "♪", "—": "―"}
 
 
@@ -21,11 +23,12 @@ def lacking(text: str, known: Container[str]) -> str:
 
 
 def respelt(cues: Sequence[Cue], known: Container[str], format: str) -> list[Cue]:
-    """With the nearest known characters for those that are lacking. Letters of another script are refused."""
+    """With the nearest known characters for those that are lacking. Text in another script is refused."""
     from anyascii import anyascii
 
-    lacks = lacking("".join(cue.text for cue in cues), known)
-    if foreign := [c for c in lacks if c.isalpha() and unicodedata.category(c) != "Lm" and not _is_latin(c)]:
+    letters = Counter(filter(str.isalpha, "".join(cue.text for cue in cues)))
+    foreign = [letter for letter in lacking("".join(letters), known) if not _is_latin(letter)]
+    if sum(letters[letter] for letter in foreign) > MAX_STRAY_SHARE * letters.total():
         raise WordcueError(f"{format} has no characters for {_listed(foreign)}. Choose a Unicode format, such as TTML.")
 
     def spelling(character: str) -> str:

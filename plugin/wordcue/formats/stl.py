@@ -6,6 +6,8 @@ cue with wrong times without a word, and loses the space beside a change of styl
 
 import re
 import struct
+import unicodedata
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
@@ -127,8 +129,8 @@ def _characters(table: bytes) -> dict[str, bytes]:
 
 def _table_for(text: str) -> bytes:
     """Latin, Cyrillic, Arabic, Greek or Hebrew: the one that lacks the fewest of its letters."""
-    letters = "".join(filter(str.isalpha, set(text)))
-    return min((b"00", *_CODECS), key=lambda table: len(lacking(letters, _characters(table))))
+    letters = Counter(filter(str.isalpha, unicodedata.normalize("NFC", text)))
+    return min((b"00", *_CODECS), key=lambda table: sum(n for c, n in letters.items() if c not in _characters(table)))
 
 
 def lacks(text: str) -> str:
