@@ -18,6 +18,7 @@ from wordcue.speech.journal import Journal
 from wordcue.speech.language import Survey
 from wordcue.speech.listener import Stitcher, hear_in_order
 from wordcue.speech.repair import Passage, hear
+from wordcue.speech.singing import SingingWatch
 from wordcue.speech.speakers.diarizer import Diarizer, with_speakers
 from wordcue.speech.windows import Window, speech_windows
 
@@ -62,7 +63,10 @@ def recognise(
         return hear(backend, window, hints)
 
     has_script = hints.respell is not None  # it may be lyrics, and it weeds out stray words
-    windows = speech_windows(counted_audio(), sizes.max_window_ms, sizes.min_window_ms, all_sound=has_script)
+    watch = None if has_script else SingingWatch()
+    windows = speech_windows(
+        counted_audio(), sizes.max_window_ms, sizes.min_window_ms, all_sound=has_script, watch=watch
+    )
     work = Journal(journal, hear_window).hear if journal else hear_window
     for window, passage in hear_in_order(windows, work, engine.pool, 2 * sizes.parallel_windows, report):
         done_ms = window.hand_over_ms
@@ -79,5 +83,5 @@ def recognise(
         language=options.written_language or heard.language,
         duration_ms=max(heard.duration_ms or 0, info.picture_end_ms or 0),
         picture=info.picture,
-        notices=(*damage, *other_tracks, *heard.notices),
+        notices=(*damage, *other_tracks, *heard.notices, *(watch.notices(heard.words) if watch else ())),
     )

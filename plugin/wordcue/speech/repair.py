@@ -11,6 +11,7 @@ from wordcue.backends.protocol import Backend, Hints
 from wordcue.core.model import Word
 from wordcue.inference.audio import SAMPLES_PER_MS
 from wordcue.inference.vad import FRAME_MS, VOICED
+from wordcue.speech.murmur import without_murmur
 from wordcue.speech.speakers.head import Embeddings, embed
 from wordcue.speech.windows import Window, quietest_frame
 from wordcue.timing.order import in_order
@@ -75,7 +76,11 @@ def hear(backend: Backend, window: Window, hints: Hints) -> Passage:
                 heard = heard if words else again
                 words = _splice(words, found)
     words = in_order(words, length_ms)
-    unheard_ms = tuple(window.span_in_media(*span) for span in skipped(window, words, REPORTED_MS))
+    unheard = skipped(window, words, REPORTED_MS)
+    if hints.respell is None:  # a script weeds out stray words itself
+        words, murmured = without_murmur(window, words)
+        unheard = sorted(unheard + murmured)
+    unheard_ms = tuple(window.span_in_media(*span) for span in unheard)
     embeddings = embed(words, audio, layers)
     return Passage(tuple(window.place(words)), unheard_ms, heard.language, heard.backends, heard.notices, embeddings)
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from wordcue.core.model import Word
 from wordcue.inference.audio import Audio, Floats
 from wordcue.inference.vad import FRAME_MS, FRAME_SAMPLES, SHORTEST_SPEECH_FRAMES, VOICED, detect_voice
+from wordcue.speech.singing import SingingWatch
 
 FAINTLY_VOICED = 0.15  # enough to keep audio that lies near clear speech
 NEAR_FRAMES = 5000 // FRAME_MS  # under loud music, the detector is sure of only a word here and there
@@ -64,10 +65,16 @@ class Window:
 
 
 def speech_windows(
-    chunks: Iterable[Audio], max_window_ms: int, min_window_ms: int | None = None, *, all_sound: bool = False
+    chunks: Iterable[Audio],
+    max_window_ms: int,
+    min_window_ms: int | None = None,
+    *,
+    all_sound: bool = False,
+    watch: SingingWatch | None = None,
 ) -> Iterator[Window]:
     """Only the last may be shorter than `min_window_ms`. `all_sound` keeps singing, which the detector may miss."""
-    kept = near_speech(detect_voice(chunks), all_sound=all_sound)
+    rated = detect_voice(chunks)
+    kept = near_speech(watch.watching(rated) if watch else rated, all_sound=all_sound)
     return pack(kept, max_window_ms, min_window_ms or max_window_ms * 2 // 5)
 
 

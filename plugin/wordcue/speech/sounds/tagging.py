@@ -17,7 +17,8 @@ from wordcue.core.progress import OnProgress, Progress
 from wordcue.inference.audio import SAMPLES_PER_MS, Audio
 from wordcue.inference.vad import FRAME_MS, FRAME_SAMPLES
 from wordcue.media.level import even_out
-from wordcue.speech.sounds.events import WORD_MARGIN_FRAMES, Contour, Span, contour_of, events, pieces, sung_spans
+from wordcue.speech.singing import Span, sung_spans
+from wordcue.speech.sounds.events import WORD_MARGIN_FRAMES, Contour, contour_of, events, pieces
 from wordcue.speech.sounds.labels import OTHER
 from wordcue.speech.sounds.naming import LONGEST_SAMPLE_MS, NAMING_MODEL, label_shares
 
@@ -60,7 +61,9 @@ def find_sounds(
             found[-1] = replace(found[-1], end_ms=sound.end_ms, confidence=max(found[-1].confidence, sound.confidence))
         else:
             found.append(sound)
-    found += [Sound(SINGING, first * FRAME_MS, stop * FRAME_MS) for first, stop in sung_spans(contour)]
+    found += [
+        Sound(SINGING, first * FRAME_MS, stop * FRAME_MS) for first, stop in sung_spans(contour.voice, contour.singing)
+    ]
     return tuple(sorted(found, key=lambda sound: sound.start_ms))
 
 
