@@ -1,4 +1,4 @@
-"""Speech that the voice detector misses, and other sound that it takes for a voice, beside Silero VAD.
+"""Speech that Silero VAD and the detector of training/voice miss, and other sound that each takes for a voice.
 
     python -m benchmarks.voice SHARED [--also NAME=FOLDER]...
 
@@ -15,8 +15,8 @@ import numpy as np
 
 from benchmarks.measure import NOT_MEDIA
 from training.boundary.augmenting import mix
-from training.voice.teacher import rate_by_silero
 from wordcue.inference.audio import Audio, Floats
+from wordcue.inference.detector import rate_frames
 from wordcue.inference.vad import FRAME_MS, FRAME_SAMPLES, VOICED, voice_probabilities
 from wordcue.media.audio import read_audio
 from wordcue.media.level import even_out
@@ -25,7 +25,10 @@ from wordcue.speech.windows import near_speech
 
 MOST_CLIPS = 60  # of one folder
 COLLAR_FRAMES = 8  # this near to speech, a voiced frame is no fault
-DETECTORS: dict[str, Callable[[Audio], Floats]] = {"wordcue": voice_probabilities, "Silero": rate_by_silero}
+DETECTORS: dict[str, Callable[[Audio], Floats]] = {
+    "Silero": voice_probabilities,
+    "ours": lambda audio: np.concatenate([rated.voice for rated in rate_frames([audio])]),
+}
 
 Clip = tuple[Audio, np.ndarray]  # and which of its frames are speech
 

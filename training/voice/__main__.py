@@ -1,18 +1,21 @@
-"""Trains the voice detector on the banks that `training.voice.corpus` made.
+"""Trains the detector of voice, singing and music on the banks that `training.voice.corpus` made.
 
     python -m training.voice BANKS plugin/wordcue/inference/voice.onnx [--steps N] [--batch N]
 
-It wants a GPU, on which it takes minutes.
+The defaults made the shipped file, in minutes of one core. That is too little for it to take the place of Silero.
 """
 
 import argparse
 import io
-import time
+import random
+from collections import deque
 from pathlib import Path
 
 import onnx
 import torch
+from torch import Tensor
 from torch.nn import functional
+from torch.optim import swa_utils
 
 from training.halving import halved
 from training.voice.network import Detector, power_spectra
@@ -21,30 +24,46 @@ from wordcue.inference.detector import LOOKAHEAD_FRAMES, STATE_SHAPE
 from wordcue.inference.vad import FRAME_SAMPLES
 
 MISS_COST = 2.0  # a missed voice loses words, while a false one mostly costs time
+KEPT_SCENES, CROP_FRAMES = 1500, 64
 OUTPUT_WEIGHTS = (1.0, 0.4, 0.25)
 
 
-def train(scenes: Scenes, steps: int) -> Detector:
-    detector = Detector()
-    optimiser = torch.optim.AdamW(detector.parameters(), weight_decay=0.05, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 5e-3, total_steps=steps, pct_start=0.1)
+def train(scenes: Scenes, steps: int, batch: int) -> Detector:
+    """Scenes cost more to make than to learn from, so each step takes short crops from the latest ones."""
+    detector = Detector().to(memory_format=torch.channels_last)
+    averaged = swa_utils.AveragedModel(detector, multi_avg_fn=swa_utils.get_ema_multi_avg_fn(0.99), use_buffers=True)
+    optimiser = torch.optim.AdamW(detector.parameters(), 3e-3, weight_decay=0.05, fused=True)
+    schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda n: min((n + 1) / 40, 1, (1000 / (n + 1)) ** 0.5))
     miss_costs, weights = torch.tensor([MISS_COST, 1, 1]), torch.tensor(OUTPUT_WEIGHTS)
-    recent, started = torch.zeros(len(weights)), time.monotonic()
+    latest: deque[tuple[Tensor, Tensor]] = deque(maxlen=KEPT_SCENES)
+    recent = torch.zeros(len(weights))
     for step in range(steps):
-        audio, labels = scenes.batch()
-        logits = detector.logits(power_spectra(audio))[0][:, LOOKAHEAD_FRAMES:]
+        for _ in range(step % 2 if step else 8):
+            audio, labels = scenes.batch(batch // 6)
+            latest.extend(zip(detector.mel(power_spectra(audio)), labels, strict=True))
+        mel, labels = map(torch.stack, zip(*(_crop(*scene) for scene in random.choices(latest, k=batch)), strict=True))
         losses = functional.binary_cross_entropy_with_logits(
-            logits, labels[:, :-LOOKAHEAD_FRAMES], pos_weight=miss_costs, reduction="none"
+            detector.logits(mel)[0][:, LOOKAHEAD_FRAMES:],
+            labels[:, :-LOOKAHEAD_FRAMES],
+            pos_weight=miss_costs,
+            reduction="none",
         ).mean((0, 1))
         optimiser.zero_grad()
         (losses @ weights).backward()
         torch.nn.utils.clip_grad_norm_(detector.parameters(), 1)
         optimiser.step()
         schedule.step()
-        recent = recent.lerp(losses.detach(), 0.02)
-        if step % 200 == 199:
-            print(f"step {step + 1}, {time.monotonic() - started:.0f} s: {recent.cpu().numpy().round(4)}", flush=True)
-    return detector
+        averaged.update_parameters(detector)
+        recent = recent.lerp(losses.detach(), 0.01)
+        if step % 250 == 249:
+            print(f"step {step + 1}: {recent.cpu().numpy().round(4)}", flush=True)
+    return averaged.module
+
+
+def _crop(mel: Tensor, labels: Tensor) -> tuple[Tensor, Tensor]:
+    first = max(random.randrange(-20, len(labels) - CROP_FRAMES), 0)  # often the very start, with silence before it
+    context = len(mel) - 2 * len(labels)
+    return mel[2 * first : 2 * (first + CROP_FRAMES) + context], labels[first : first + CROP_FRAMES]
 
 
 def export(detector: Detector, path: Path) -> None:
@@ -65,13 +84,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("banks", type=Path)
     parser.add_argument("output", type=Path)
-    parser.add_argument("--steps", type=int, default=6000)
-    parser.add_argument("--batch", type=int, default=128)
+    parser.add_argument("--steps", type=int, default=2250)
+    parser.add_argument("--batch", type=int, default=24)
     options = parser.parse_args()
     torch.manual_seed(0)
-    torch.backends.cudnn.benchmark = True
+    random.seed(0)
     with torch.device("cuda" if torch.cuda.is_available() else "cpu"):
-        detector = train(Scenes(options.banks, options.batch, repeats=8), options.steps)
+        detector = train(Scenes(options.banks, 16, repeats=2), options.steps, options.batch)
     export(detector, options.output)
 
 

@@ -1,4 +1,4 @@
-"""The recordings that the detector learns from, joined into one file for each kind, with the teacher's ratings.
+"""The recordings that the detector learns from, joined into one file for each kind, with Silero's ratings.
 
     python -m training.voice.corpus SHARED PACKAGES BANKS
 
@@ -14,9 +14,8 @@ from pathlib import Path
 
 import numpy as np
 
-from training.voice.teacher import rate_by_silero
 from wordcue.inference.audio import SAMPLE_RATE_HZ, Audio
-from wordcue.inference.vad import FRAME_SAMPLES
+from wordcue.inference.vad import FRAME_SAMPLES, voice_probabilities
 from wordcue.media.audio import read_audio
 from wordcue.media.source import Source
 
@@ -38,7 +37,7 @@ def main(shared: Path, packages: Path, banks: Path) -> None:
     found = _recordings(packages)
     music = [path for path in found if MUSIC.search(str(path))]
     effects = [(_read(path, EFFECT_S), path) for path in found if EFFECTS.search(str(path)) and path not in music]
-    rated = [(audio, (rate_by_silero(audio) > 0.5).mean(), path) for audio, path in effects if len(audio)]
+    rated = [(audio, (voice_probabilities(audio) > 0.5).mean(), path) for audio, path in effects if len(audio)]
     acted = [audio for audio, voiced, path in rated if voiced > 0.4 and ACTED.search(str(path))]
     voiceless = [audio for audio, voiced, path in rated if voiced < 0.05 and not ACTED.search(str(path))]
     read_aloud = _all(
@@ -46,7 +45,7 @@ def main(shared: Path, packages: Path, banks: Path) -> None:
     )
 
     speech = [*read_aloud, *acted]
-    np.save(banks / "speech.npy", np.concatenate([rate_by_silero(audio) for audio in speech]).astype(np.float16))
+    np.save(banks / "speech.npy", np.concatenate([voice_probabilities(audio) for audio in speech]).astype(np.float16))
     _write(banks / "speech.opus", speech)
     _write(banks / "music.opus", _all(music, MUSIC_S))
     _write(banks / "noise.opus", [*_all(_recordings(shared / "sounds/training")), *voiceless])

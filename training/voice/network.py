@@ -27,14 +27,18 @@ class Detector(nn.Module):
         self.memory = nn.GRU(width, width, layers, batch_first=True)
         self.rate = nn.Linear(2 * width, len(OUTPUTS))
 
-    def logits(self, power: Tensor, state: Tensor | None = None) -> tuple[Tensor, Tensor]:
-        mel = torch.log(power @ self.bands + 1e-6) / 4 + 1
-        heard = self.project(self.convolutions(mel[:, None]).transpose(1, 2).flatten(2))
+    def mel(self, power: Tensor) -> Tensor:
+        return torch.log(power @ self.bands + 1e-6) / 4 + 1
+
+    def logits(self, mel: Tensor, state: Tensor | None = None) -> tuple[Tensor, Tensor]:
+        with torch.autocast(mel.device.type, torch.bfloat16, enabled=self.training):
+            found = self.convolutions(mel[:, None])
+        heard = self.project(found.float().transpose(1, 2).flatten(2))
         remembered, state = self.memory(heard, state)
         return self.rate(torch.cat([heard, remembered], 2)), state
 
     def forward(self, power: Tensor, state: Tensor) -> tuple[Tensor, Tensor]:
-        logits, state = self.logits(power, state)
+        logits, state = self.logits(self.mel(power), state)
         return logits.sigmoid(), state
 
 

@@ -20,8 +20,7 @@ from wordcue.inference.vad import FRAME_SAMPLES
 
 class Scenes:
     def __init__(self, banks: Path, count: int, repeats: int) -> None:
-        """`count` scenes make a batch. Each made-up bank is `repeats` batches long."""
-        self.count = count
+        """Made-up banks come in parts of `count` scenes, and most have `repeats` parts."""
         speech, self.music, self.noise = (_read(banks, name) for name in ("speech", "music", "noise"))
 
         def made(make: Callable[[], Bank], times: int) -> Bank:
@@ -37,9 +36,8 @@ class Scenes:
         self.leads = made(lambda: revoiced(excerpts(self.music, count, 0.8, 1.2), "sung"), repeats)
         self.murmur = made(lambda: _murmur(speech, count), repeats)
 
-    def batch(self) -> tuple[Tensor, Tensor]:
+    def batch(self, count: int) -> tuple[Tensor, Tensor]:
         """Audio, and for each frame: voice, singing, music."""
-        count = self.count
         is_song = chance(count, 0.2)
         near = self._source(self.speech, 0.8, 1.25, 0.6, ~is_song & chance(count, 0.72))
         far = self._source(self.speech, 0.8, 1.25, 1, ~is_song * chance(count, 0.3) * decibels(count, -24, 0))
@@ -61,7 +59,7 @@ class Scenes:
 
     def _source(self, bank: Bank, slowest: float, fastest: float, broken: float, gain: Tensor) -> Bank:
         rows = gain[:, 0].nonzero()[:, 0]
-        placed = Bank(torch.zeros(self.count, SAMPLES), torch.zeros(self.count, FRAMES, 2))
+        placed = Bank(torch.zeros(len(gain), SAMPLES), torch.zeros(len(gain), FRAMES, 2))
         if count := len(rows):
             audio, labels = signals.interrupted(excerpts(bank, count, slowest, fastest), broken)
             audio = filtered(audio, rooms(count, 0.5))
