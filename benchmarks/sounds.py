@@ -1,8 +1,8 @@
-"""How many tags are right, with each labelled sound spliced between two sentences.
+"""How many tags are right, with each labelled sound spliced between two phrases.
 
     python -m benchmarks.sounds SENTENCES SOUNDS...
 
-SENTENCES is a folder of short speech, such as speech/timit. A sound's file name says what it is.
+SENTENCES is a folder of speech with timed words, such as speech/timit. A sound's file name says what it is.
 """
 
 import re
@@ -15,8 +15,9 @@ import soundfile
 
 import wordcue
 from benchmarks.voice import decoded, recordings
-from wordcue.inference.audio import SAMPLE_RATE_HZ, SAMPLES_PER_MS
+from wordcue.inference.audio import SAMPLE_RATE_HZ, SAMPLES_PER_MS, Audio
 
+OPENING_WORDS = 7
 PAUSE_MS, LONGEST_SOUND_MS = 400, 12_000
 # The file names for which each tag is right. Any other tag is wrong.
 RIGHT = {
@@ -41,6 +42,11 @@ RIGHT = {
 }
 
 
+def _opening(clip: Path) -> Audio:
+    rows = clip.with_suffix(".words.tsv").read_text("utf-8").splitlines()
+    return decoded(clip)[: int(float(rows[OPENING_WORDS - 1].split("\t")[1]) * SAMPLE_RATE_HZ)]
+
+
 @click.command(help=__doc__)
 @click.argument("sentences", type=click.Path(exists=True, path_type=Path))
 @click.argument("folders", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
@@ -48,7 +54,7 @@ def main(sentences: Path, folders: list[Path]) -> None:
     spoken, clips = recordings(sentences), [path for folder in folders for path in recordings(folder)]
     parts, spans_ms = [], []
     for number, path in enumerate([*clips, None]):
-        sentence = decoded(spoken[number % len(spoken)])
+        sentence = _opening(spoken[number % len(spoken)])
         parts.append(sentence * (0.5 / np.abs(sentence).max()))
         if path:
             start_ms = sum(map(len, parts)) // SAMPLES_PER_MS

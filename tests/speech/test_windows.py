@@ -110,7 +110,8 @@ def test_a_guess_at_a_scrap_of_sound_is_no_caption(voice, frames, confidence, ke
         def recognise(self, audio, hints):
             return Heard((Word("Yeah.", 0, frames * FRAME_MS, confidence),))
 
-    (window,) = pack(near_speech([(np.ones((frames, FRAME_SAMPLES)), np.full(frames, voice))]), MAX_MS, 12_000)
+    syllables = np.outer(np.arange(frames) % 10 < 5, np.sin(np.arange(FRAME_SAMPLES)))
+    (window,) = pack(near_speech([(syllables, np.full(frames, voice))]), MAX_MS, 12_000)
     passage = hear(Guesser(), window, Hints())
     assert (bool(passage.words), bool(passage.unheard_ms)) == (kept, reported)
 

@@ -84,7 +84,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("banks", type=Path)
     parser.add_argument("output", type=Path)
-    parser.add_argument("--steps", type=int, default=2250)
+    parser.add_argument("--steps", type=int, default=1750)
     parser.add_argument("--batch", type=int, default=24)
     options = parser.parse_args()
     torch.manual_seed(0)
