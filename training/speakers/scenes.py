@@ -37,10 +37,15 @@ def intonations(audio: Audio) -> list[Audio]:
     return versions
 
 
+def usual_pitch_hz(audio: Audio) -> float:
+    pitches_hz = parselmouth.Sound(audio, SAMPLE_RATE_HZ).to_pitch(0.1, 70, 450).selected_array["frequency"]
+    return float(np.median(pitches_hz[pitches_hz > 0]))
+
+
 class Actor:
     """One person in one scene. Nothing is said twice, since a head could match the words instead of the voice."""
 
-    def __init__(self, person: Person, versions: Sequence[Audio], speed: int, random: Random) -> None:
+    def __init__(self, person: Person, versions: Sequence[Audio], speed: int, is_edited: bool, random: Random) -> None:
         self.voice = person.number * len(SPEEDS) + speed
         self._speed, self._random = SPEEDS[speed], random
         levels = levels_db(person.audio)
@@ -48,7 +53,7 @@ class Actor:
         self._levels = np.roll(levels, -start)
         self._versions = [np.roll(version, -start * STEP_SAMPLES) for version in versions]
         self._moodiness = random.choice([0, 0.3, 0.6])
-        self._done = 0
+        self._is_edited, self._done = is_edited, 0
 
     @property
     def has_more(self) -> bool:
@@ -67,6 +72,11 @@ class Actor:
         audio = _coloured(audio, 1 + 5 * self._moodiness, random) * 10 ** (
             random.normal(0, 1 + 6 * self._moodiness) / 20
         )
+        if self._is_edited and random.random() < 0.4:  # a take from another day
+            audio = _coloured(_in_a_room(audio, random) if random.random() < 0.4 else audio, 5, random)
+            audio = mix(audio, random.standard_normal(len(audio)), random.uniform(20, 50))
+            audio = _by_telephone(audio, random) if random.random() < 0.1 else audio
+            audio *= 0.05 / audio.std()
         ramp = np.minimum(np.arange(len(audio)) / 80, 1)
         spoken = is_speech(self._levels)[start:end]
         return audio * ramp * ramp[::-1], spoken[
@@ -74,7 +84,9 @@ class Actor:
         ]
 
 
-def stage(actors: Sequence[Actor], steps: int, backgrounds: Backgrounds, random: Random) -> Scene:
+def stage(
+    actors: Sequence[Actor], steps: int, backgrounds: Backgrounds, telephone_chance: float, random: Random
+) -> Scene:
     tracks = np.zeros((len(actors), (steps + 1500) * STEP_SAMPLES), np.float32)
     talking = np.zeros((len(actors), steps + 1500), bool)
     usual_steps = np.exp(random.uniform(np.log(50), np.log(400), len(actors)))
@@ -89,10 +101,11 @@ def stage(actors: Sequence[Actor], steps: int, backgrounds: Backgrounds, random:
     steps = min(now + 20, steps + 100)
     voices = np.array([actor.voice for actor in actors])[talking.argmax(axis=0)]
     voices = np.select([talking.sum(axis=0) == 0, talking.sum(axis=0) > 1], [NOBODY, SEVERAL], voices)
-    return Scene(_recorded(tracks[:, : steps * STEP_SAMPLES], backgrounds, random), voices[:steps].astype(np.int16))
+    audio = _recorded(tracks[:, : steps * STEP_SAMPLES], backgrounds, telephone_chance, random)
+    return Scene(audio, voices[:steps].astype(np.int16))
 
 
-def _recorded(tracks: Audio, backgrounds: Backgrounds, random: Random) -> Audio:
+def _recorded(tracks: Audio, backgrounds: Backgrounds, telephone_chance: float, random: Random) -> Audio:
     has_room, has_own_microphones = random.random() < 0.45, random.random() < 0.35
     if has_own_microphones:
         tracks = np.array([_coloured(track, 4, random) * 10 ** (random.normal(0, 3) / 20) for track in tracks])
@@ -111,7 +124,7 @@ def _recorded(tracks: Audio, backgrounds: Backgrounds, random: Random) -> Audio:
         audio = mix(audio, hiss, random.uniform(12, 45))
     audio = _coloured(audio, 4, random)
     audio = audio * (0.7 / np.abs(audio).max())
-    if random.random() < 0.25:
+    if random.random() < telephone_chance:
         audio = _by_telephone(audio, random)
     if random.random() < 0.12:
         audio = _encoded(audio, SAMPLE_RATE_HZ, format="OGG", subtype="OPUS", compression_level=random.uniform(0.96, 1))

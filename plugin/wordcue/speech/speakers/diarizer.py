@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from wordcue.core.model import Speaker, Transcript, Word
-from wordcue.speech.speakers.head import Embeddings, thresholds_of
+from wordcue.speech.speakers.head import Embeddings, heads
 from wordcue.speech.speakers.linkage import Labels, renumbered, sum_by, unit
 from wordcue.speech.speakers.microphones import Microphones, nearest, on_microphones
 from wordcue.speech.speakers.people import People
@@ -25,7 +25,7 @@ class Diarizer:
         """A window's words, on the media's clock. Those that an earlier window had serve only as context."""
         if not words or embeddings is None or embeddings.head != (self._head or embeddings.head):
             return  # two heads' embeddings can't be compared
-        thresholds = thresholds_of(embeddings.head)
+        thresholds = heads()[embeddings.head].thresholds
         self._head, self._people = embeddings.head, self._people or People(thresholds)
         within, across = embeddings.within.astype(float), embeddings.across.astype(float)
         voices, seconds = split_voices(words, within, thresholds), lengths_s(words)

@@ -1,7 +1,7 @@
 """The speaker heads: small networks that give each word an embedding of its voice."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 
 from wordcue.backends.protocol import Layers
 from wordcue.core.model import Word
-from wordcue.inference.audio import SAMPLES_PER_MS, Audio, Floats
+from wordcue.inference.audio import Audio, Floats
 from wordcue.inference.runtime import Session
+from wordcue.speech.speakers.spectra import FRAME_MS, spectra
 
 HEADS_FOLDER = Path(__file__).with_name("heads")
-FRAME_MS = 80
-FRAME_SAMPLES = FRAME_MS * SAMPLES_PER_MS
+AUDIO_HEAD = "audio"
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,15 +43,30 @@ class Embeddings:
     across: NDArray[np.float16]
 
 
+@dataclass(frozen=True, slots=True)
+class Head:
+    """NAME.onnx, with this in NAME.json beside it."""
+
+    name: str
+    fingerprint: str | None  # of the encoder that it reads; None if it reads the audio
+    layers: Sequence[int]
+    thresholds: Thresholds
+
+
 def embed(words: Sequence[Word], audio: Audio, layers: Layers | None) -> Embeddings | None:
     """`words` are timed from the first sample of `audio`, and `layers` are from a pass over all of it."""
-    names = {json.loads(path.read_bytes())["fingerprint"]: path.stem for path in HEADS_FOLDER.glob("*.json")}
-    if not words or not layers or layers.fingerprint not in names:
+    if not words:
         return None
-    name = names[layers.fingerprint]
-    frames = _session(name)(layers=np.hstack([layers.by_number[number] for number in (4, 6, 8)]))
+    head = next((head for head in heads().values() if layers and head.fingerprint == layers.fingerprint), None)
+    if head and layers:
+        name, frames = head.name, np.hstack([layers.by_number[number] for number in head.layers])
+    elif AUDIO_HEAD not in heads():
+        return None
+    else:
+        name, frames = AUDIO_HEAD, spectra(audio)
+    vectors = _session(name)(frames=frames[None])[0][0]
     spans_ms = np.array([(word.start_ms, word.end_ms) for word in words])
-    return Embeddings(name, *(span_means(each, spans_ms).astype(np.float16) for each in frames))
+    return Embeddings(name, *(span_means(each, spans_ms).astype(np.float16) for each in vectors.swapaxes(0, 1)))
 
 
 def span_means(frames: Floats, spans_ms: NDArray[np.int_], frame_ms: int = FRAME_MS) -> Floats:
@@ -66,8 +81,12 @@ def span_means(frames: Floats, spans_ms: NDArray[np.int_], frame_ms: int = FRAME
 
 
 @cache
-def thresholds_of(head: str) -> Thresholds:
-    return Thresholds(**json.loads((HEADS_FOLDER / f"{head}.json").read_bytes())["thresholds"])
+def heads() -> Mapping[str, Head]:
+    records = {path.stem: json.loads(path.read_bytes()) for path in HEADS_FOLDER.glob("*.json")}
+    return {
+        name: Head(name, record["fingerprint"], record["layers"], Thresholds(**record["thresholds"]))
+        for name, record in records.items()
+    }
 
 
 @cache

@@ -8,11 +8,14 @@ from wordcue.speech.speakers.linkage import Labels, Table, agglomerate, merged, 
 BLOCK = 120  # voices that gather before those that are surely one person's are merged for good
 MOST_KEPT = 240
 SURE = 0.03
-WITHIN_WEIGHT = 4.0
+WITHIN_WEIGHT = 2.5
 WITHIN_HALF = 1.0
 LONGEST_S = 6.0  # more speech in one window says no more, as it all shares that window's bias
 DOUBT = 0.03
 RARITY = 0.005
+SAME = 0.2
+ALONE = 0.08
+ACROSS_HALF = 10
 
 
 class People:
@@ -50,16 +53,21 @@ class People:
         """The person of each voice so far. With `count`, that many people, if there are as many voices."""
         assert self._profiles is not None
         people = agglomerate(self._evidence, self._profiles[:, -1], self._score, fewest=count or 1, most=count)
+        if not count:
+            evidence, seconds = merged(self._evidence, people), sum_by(people, self._profiles[:, -1])
+            if not agglomerate(evidence, seconds, self._score, -ALONE).any():
+                people *= 0
         return people[self._group_of_voice]
 
     def _score(self, evidence: Table, seconds: Table, other_seconds: Table) -> Table:
         within, within_most, across, across_most = evidence
         thresholds = self._thresholds
         within_weight = WITHIN_WEIGHT * within_most / (within_most + WITHIN_HALF)
-        across_weight = across_most / (across_most + 10)
+        across_weight = across_most / (across_most + ACROSS_HALF)
         total = within_weight * (within / (within_most + 1e-12) - thresholds.within)
         total += across_weight * (across / (across_most + 1e-12) - thresholds.across)
         least, greatest = np.minimum(seconds, other_seconds), np.maximum(seconds, other_seconds)
         prior = (DOUBT + RARITY * np.log1p(greatest / 10)) / least
-        score: Table = total / (within_weight + across_weight + 1e-12) + prior
+        surely = across_weight * across / (across_most + 1e-12) - thresholds.across - SAME
+        score: Table = np.maximum(total / (within_weight + across_weight + 1e-12) + prior, surely)
         return score

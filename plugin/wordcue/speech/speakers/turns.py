@@ -13,7 +13,7 @@ from wordcue.text.sentences import closer, peel
 LONGEST_WORD_S = 0.6  # a longer one is drawn out or has swallowed a pause, and says no more about the voice
 PAUSE_MS = 300
 EDGE_COST, COMMA_COST = 0.2, 0.6  # of a change of speaker there, against one in the middle of a phrase
-CAUTION = 0.04  # voices that are less alike by this much are left for the whole recording to decide
+CAUTION = 0.1  # voices that are less alike by this much are left for the whole recording to decide
 ROUNDS = 2
 
 
