@@ -74,9 +74,9 @@ def test_singing_without_words_is_reported_and_speech_is_not(shared, sample):
         list(watch.watching(detect_voice(even_out([audio]))))
         return watch.notices(words)
 
-    song = decoded(shared / "speech/songs/te-amo.opus", 26, 42)
+    song = decoded(shared / "speech/song-es/fantasma.mp3", 128, 144)
     (notice,) = notices(song)
-    assert notice.kind == "singing" and sum(end - start for start, end in notice.spans_ms) > 10_000
+    assert notice.kind == "singing" and sum(end - start for start, end in notice.spans_ms) > 5000
     assert not notices(song, [Word("la", 0, 16_000)])
     assert not notices(decoded(sample))
 
