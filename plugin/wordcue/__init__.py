@@ -10,7 +10,8 @@ if TYPE_CHECKING:
     from wordcue.core.model import Transcript, Word
     from wordcue.core.notices import Notice
     from wordcue.core.progress import Progress
-    from wordcue.core.track import Cue
+    from wordcue.core.track import Cue, Track
+    from wordcue.formats.reading import read_track
     from wordcue.media.source import Source
     from wordcue.pipeline.api import caption, render
     from wordcue.pipeline.checking import Report, check, fix
@@ -32,6 +33,7 @@ __all__ = [
     "Source",
     "SpeechOptions",
     "Synced",
+    "Track",
     "Transcriber",
     "Transcript",
     "UsageError",
@@ -42,6 +44,7 @@ __all__ = [
     "convert",
     "fix",
     "load_preset",
+    "read_track",
     "render",
     "sync",
 ]
@@ -54,7 +57,8 @@ _HOMES = {
     "core.model": ("Transcript", "Word"),
     "core.notices": ("Notice",),
     "core.progress": ("Progress",),
-    "core.track": ("Cue",),
+    "core.track": ("Cue", "Track"),
+    "formats.reading": ("read_track",),
     "media.source": ("Source",),
     "pipeline.api": ("caption", "render"),
     "pipeline.checking": ("Report", "check", "fix"),
