@@ -14,7 +14,7 @@ from wordcue.core.errors import UsageError, WordcueError
 from wordcue.core.files import read_text
 from wordcue.core.model import Origin, Picture, Sound, Speaker, Task, Transcript, Word
 from wordcue.core.notices import Notice
-from wordcue.core.track import Track
+from wordcue.core.track import Cue, Track
 from wordcue.formats import track_json
 from wordcue.formats.document import Document
 from wordcue.formats.escapes import one_line
@@ -50,6 +50,21 @@ def write(document: Document) -> str:
 
 def dumps(transcript: Transcript, track: Track | None = None) -> str:
     """A word a line, so that the file is easy to read, mend and compare."""
+    return assembled(transcript, map(word_row, transcript.words), track, map(cue_row, track.cues if track else ()), {})
+
+
+def word_row(word: Word) -> str:
+    return _encode(word_fields(word))
+
+
+def cue_row(cue: Cue) -> str:
+    return _encode(track_json.cue_fields(cue))
+
+
+def assembled(
+    transcript: Transcript, words: Iterable[str], track: Track | None, cues: Iterable[str], extra: dict[str, object]
+) -> str:
+    """`dumps`, from rows that a caller who saves often can keep. Reading passes over the `extra` keys."""
     picture, shots_ms, duration_ms = transcript.picture, transcript.shots_ms, transcript.duration_ms
     head = {
         "version": VERSION,
@@ -65,16 +80,15 @@ def dumps(transcript: Transcript, track: Track | None = None) -> str:
         "sounds": None if transcript.sounds is None else list(map(_sound_fields, transcript.sounds)),
     }
     # ASCII escapes, because a notice may quote a file name that is not valid Unicode.
-    fields = [f'"{key}": {json.dumps(value)}' for key, value in head.items()]
-    fields.append(f'"words": {_rows(map(word_fields, transcript.words))}')
+    fields = [f'"{key}": {json.dumps(value)}' for key, value in (head | extra).items()]
+    fields.append(f'"words": {_rows(words)}')
     if track is not None:
-        cues = _rows(map(track_json.cue_fields, track.cues))
-        fields.append(f'"track": {_encode(track_json.head_fields(track))[:-1]}, "cues": {cues}}}')
+        fields.append(f'"track": {_encode(track_json.head_fields(track))[:-1]}, "cues": {_rows(cues)}}}')
     return "{\n  " + ",\n  ".join(fields) + "\n}\n"
 
 
-def _rows(entries: Iterable[dict[str, Any]]) -> str:
-    return "[\n" + ",\n".join(f"    {_encode(entry)}" for entry in entries) + "\n  ]"
+def _rows(rows: Iterable[str]) -> str:
+    return "[\n    " + ",\n    ".join(rows) + "\n  ]"
 
 
 def _notice_fields(notice: str) -> dict[str, Any]:

@@ -61,6 +61,9 @@ class MediaCache:
         """Something small that JSON can hold, found only once."""
         return _remembered(self.path(name, ".fact"), find)
 
+    def has_transcripts(self) -> bool:
+        return any(cache_folder().glob(f"{self.key}-*.json"))
+
     def transcripts(self) -> Iterator[Transcript]:
         """All of them, whatever their settings, starting with the one last made or used."""
         entries = sorted(cache_folder().glob(f"{self.key}-*.json"), key=lambda path: -path.stat().st_mtime_ns)

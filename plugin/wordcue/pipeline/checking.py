@@ -189,7 +189,7 @@ class Checker:
         else:
             given = read_caption_file(Path(subtitles), encoding=self._encoding, frame_rate=self._rate(None))
             language = named_language(Path(subtitles)) or given.track.language
-        language = self._language or language or _language_of_text(given.cues)
+        language = self._language or language or language_of_text(given.cues)
         return given, language, load_preset(self._preset, language=language, overrides=self._overrides)
 
     def _fixed(self, given: CaptionFile | Track, language: str | None, preset: Preset) -> Track:
@@ -273,7 +273,7 @@ def named_language(path: Path) -> str | None:
     return None
 
 
-def _language_of_text(cues: Sequence[Cue]) -> str | None:
+def language_of_text(cues: Sequence[Cue]) -> str | None:
     """Enough to choose a preset's limits, which differ only for English and for other scripts."""
     sample = " ".join(cue.text for cue in cues[:SAMPLE_CUES]).lower()
     for code, letters in SCRIPTS.items():

@@ -48,7 +48,7 @@ def make_captions(
     if media is not None:
         transcript = _with_picture(transcript, media, wants_shots)
         if wants_shots and transcript.picture and transcript.shots_ms is None:
-            transcript = replace(transcript, shots_ms=_shots_ms(media, cache, on_progress))
+            transcript = replace(transcript, shots_ms=shots_of(media, cache, on_progress))
     if options.edits is not None:
         from wordcue.formats.reading import read_track
         from wordcue.pipeline.editing import edited
@@ -82,7 +82,7 @@ def _with_picture(transcript: Transcript, source: Source, wants_shots: bool) -> 
     return replace(transcript, picture=info.picture, duration_ms=transcript.duration_ms or info.duration_ms)
 
 
-def _shots_ms(source: Source, cache: bool, on_progress: OnProgress) -> tuple[int, ...]:
+def shots_of(source: Source, cache: bool, on_progress: OnProgress) -> tuple[int, ...]:
     def find() -> tuple[int, ...]:
         from wordcue.media.shots import find_shots
 
