@@ -7,6 +7,7 @@ GAME_FOLDER is /usr/share/games/fillets-ng, from Debian's fillets-ng-data and fi
 folder with programme.flac, and CASE.srt beside CASE.true.srt.
 """
 
+import os
 import random
 import re
 import shlex
@@ -86,12 +87,16 @@ def make(game: Path, cases: Path, minutes: int, voice: str) -> None:
                 file.save(str(cases / f"{language}-{name}.{suffix}"))
 
 
+def children_cpu_s() -> float:
+    return os.times().children_user + os.times().children_system
+
+
 @main.command("run")
 @click.argument("cases", type=click.Path(exists=True, path_type=Path))
 @click.option("--peer", "peers", multiple=True, metavar="NAME=COMMAND")
 @click.option("--only", default="*", help="A pattern for the names of cases.")
 def run_cases(cases: Path, peers: list[str], only: str) -> None:
-    """The share of cues that start within 100 and 250 ms of the truth, and the time of the whole process."""
+    """The share of cues that start within 100, 250 and 1000 ms of the truth, and the time of the whole process."""
     contenders = {"wordcue": f"{shlex.quote(sys.executable)} -m wordcue_cli sync {{media}} {{subtitles}} -o {{out}}"}
     contenders |= dict(peer.split("=", 1) for peer in peers)
     for truth in sorted(cases.glob(f"{only}.true.srt")):
@@ -99,12 +104,14 @@ def run_cases(cases: Path, peers: list[str], only: str) -> None:
         for name, template in contenders.items():
             with tempfile.TemporaryDirectory() as scratch:
                 places = {"media": cases / "programme.flac", "subtitles": given, "out": Path(scratch) / "out.srt"}
+                before_s = children_cpu_s()
                 elapsed_s, peak = run([word.format(**places) for word in shlex.split(template)], [], Path(scratch))
                 true, found = (pysubs2.load(str(path)) for path in (truth, places["out"]))
             errors_ms = np.abs([a.start - b.start for a, b in zip(true, found, strict=False)])
-            shares = " / ".join(f"{(errors_ms <= limit_ms).sum() / len(true):.0%}" for limit_ms in (100, 250))
+            shares = " / ".join(f"{(errors_ms <= limit_ms).sum() / len(true):.0%}" for limit_ms in (100, 250, 1000))
             changed = "" if [cue.text for cue in true] == [cue.text for cue in found] else ", text changed"
-            click.echo(f"{given.stem}, {name}: {shares}, {elapsed_s:.1f} s, {peak / 1e9:.2f} GB{changed}")
+            cost = f"{elapsed_s:.1f} s, {children_cpu_s() - before_s:.1f} s of processor time, {peak / 1e9:.2f} GB"
+            click.echo(f"{given.stem}, {name}: {shares}, {cost}{changed}")
 
 
 if __name__ == "__main__":
