@@ -82,7 +82,7 @@ class SyncJob:
         if output.is_dir():
             output /= _marked(path, suffix).name
         if output != STDOUT:
-            other_suffixes = (SUBTITLE_SUFFIXES | MEDIA_SUFFIXES) - {suffix.lower(), FORMATS[file.format].suffix}
+            other_suffixes = (SUBTITLE_SUFFIXES | MEDIA_SUFFIXES) - {suffix.lower(), *FORMATS[file.format].suffixes}
             if output.suffix.lower() in other_suffixes:
                 raise UsageError(f"{output}: sync keeps the format. Name a {suffix} file; wordcue convert changes it.")
             if output.exists() and media.exists() and output.samefile(media):

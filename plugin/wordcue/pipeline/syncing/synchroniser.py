@@ -28,7 +28,7 @@ from wordcue.timing.sync.placing import place_lines
 if TYPE_CHECKING:
     from wordcue.pipeline.syncing.soundtrack import Soundtrack
 
-SUBTITLE_SUFFIXES = frozenset({".ssa", ".dfxp", *(each.suffix for each in FORMATS.values() if each.read)})
+SUBTITLE_SUFFIXES = frozenset(suffix for each in FORMATS.values() if each.read for suffix in each.suffixes)
 MAX_SPOKEN_CUES = 20_000  # some fifteen hours of dialogue
 FEW_CUES = 15  # for their pattern alone to be told from chance
 
