@@ -1,7 +1,7 @@
 """How well and how fast `wordcue sync` mends subtitles for real dialogue, beside any peer.
 
     python -m benchmarks.sync make GAME_FOLDER CASES --minutes 90
-    python -m benchmarks.sync run CASES --peer 'ffsubsync=ffsubsync {media} -i {subtitles} -o {out} --split-penalty'
+    python -m benchmarks.sync run CASES --peer 'ffsubsync=ffsubsync {media} -i {subtitles} -o {out}'
 
 GAME_FOLDER is /usr/share/games/fillets-ng, from Debian's fillets-ng-data and fillets-ng-data-cs. `run` also takes any
 folder with programme.flac, and CASE.srt beside CASE.true.srt.
@@ -107,9 +107,12 @@ def run_cases(cases: Path, peers: list[str], only: str) -> None:
                 before_s = children_cpu_s()
                 elapsed_s, peak = run([word.format(**places) for word in shlex.split(template)], [], Path(scratch))
                 true, found = (pysubs2.load(str(path)) for path in (truth, places["out"]))
-            errors_ms = np.abs([a.start - b.start for a, b in zip(true, found, strict=False)])
+            true, found = (
+                sorted((cue.text, cue.start) for cue in file) for file in (true, found)
+            )  # a peer may reorder
+            errors_ms = np.abs([a[1] - b[1] for a, b in zip(true, found, strict=False)])
             shares = " / ".join(f"{(errors_ms <= limit_ms).sum() / len(true):.0%}" for limit_ms in (100, 250, 1000))
-            changed = "" if [cue.text for cue in true] == [cue.text for cue in found] else ", text changed"
+            changed = "" if [cue[0] for cue in true] == [cue[0] for cue in found] else ", text changed"
             cost = f"{elapsed_s:.1f} s, {children_cpu_s() - before_s:.1f} s of processor time, {peak / 1e9:.2f} GB"
             click.echo(f"{given.stem}, {name}: {shares}, {cost}{changed}")
 
