@@ -63,12 +63,18 @@ class Soundtrack:
         return look_and_fit(lines, replace(self.voice, language=language), self._spans_ms, self._listen)
 
     def _listen(self, numbers: Sequence[int]) -> list[Sequence[Word]]:
+        if self._engine and not self._heard and not self._hints.language and len(numbers) > 2:
+            # Once two windows clear of the titles agree on the language, no other needs a second model's opinion.
+            languages = self._recognise(self._engine, numbers[len(numbers) // 2 - 1 :][:2])
+            if len(languages) == 1:
+                self._hints = replace(self._hints, language=languages.pop())
         if self._engine and (fresh := [number for number in numbers if number not in self._heard]):
             self._recognise(self._engine, fresh)
         return [self._heard[number] for number in numbers]
 
-    def _recognise(self, engine: Engine, numbers: Sequence[int]) -> None:
-        total = len(self._heard) + len(numbers)
+    def _recognise(self, engine: Engine, numbers: Sequence[int]) -> set[str | None]:
+        """Keeps their words, and gives their languages."""
+        total, languages = len(self._heard) + len(numbers), set()
 
         def report() -> None:
             self._on_progress(Progress("Transcribing", len(self._heard), total))
@@ -82,7 +88,9 @@ class Soundtrack:
         for number, (_, passage) in zip(numbers, passages, strict=True):
             from_ms, to_ms = self._spans_ms[number]
             self._heard[number] = [word for word in passage.words if from_ms <= word.middle_ms < to_ms]
+            languages.add(passage.language)
             report()
+        return languages
 
     def _window(self, number: int) -> Window:
         self._spool.seek(self._places[number])
