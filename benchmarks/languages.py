@@ -24,8 +24,9 @@ from benchmarks.measure import NOT_MEDIA
 from benchmarks.scoring import NORMALISERS, Score
 from wordcue import Source, Transcriber, Transcript
 from wordcue.backends import SAMPLE_RATE_HZ, SAMPLES_PER_MS, Audio
-from wordcue.backends.auto.opinion import Screener
-from wordcue.backends.auto.screen import Screening
+from wordcue.backends.auto import router
+from wordcue.backends.auto.acoustic import AcousticModel
+from wordcue.backends.auto.evidence import Evidence
 from wordcue.backends.whisper import WhisperBackend
 from wordcue.core.model import join_words
 from wordcue.media.audio import read_audio
@@ -60,11 +61,15 @@ def said_in(clip: Path) -> str:
     return clip.with_suffix(".txt").read_text("utf-8")
 
 
+def write_wav(path: Path, *parts: Audio) -> None:
+    with wave.open(str(path), "wb") as file:
+        file.setparams((1, 2, SAMPLE_RATE_HZ, 0, "NONE", ""))
+        file.writeframes((np.concatenate(parts).clip(-1, 1) * 32767).astype("<i2").tobytes())
+
+
 def hear(*parts: Audio) -> Transcript:
     with tempfile.TemporaryDirectory() as folder:
-        with wave.open(path := f"{folder}/joined.wav", "wb") as file:
-            file.setparams((1, 2, SAMPLE_RATE_HZ, 0, "NONE", ""))
-            file.writeframes((np.concatenate(parts).clip(-1, 1) * 32767).astype("<i2").tobytes())
+        write_wav(path := Path(folder, "joined.wav"), *parts)
         return transcriber.transcribe(path, cache=False)
 
 
@@ -79,7 +84,7 @@ def add(score: Score, said: str, heard: str, language: str) -> None:
 
 
 @contextmanager
-def calls_of(owner: type, name: str) -> Iterator[list[float]]:
+def calls_of(owner: object, name: str) -> Iterator[list[float]]:
     """The CPU seconds that each call took in its own thread."""
     spent_s: list[float] = []
     method = getattr(owner, name)
@@ -162,18 +167,19 @@ def cost(speech: Path) -> None:
     """The two runs differ by less than their noise, so detection is also timed where it happens."""
     for language in (None, "en"):
         with (
-            calls_of(Screener, "fetch") as fetches,
-            calls_of(Screening, "__init__") as readings,
-            calls_of(Screening, "verdict") as verdicts,
-            calls_of(Screener, "__call__") as screenings,
+            calls_of(Evidence, "__init__") as cuts,
+            calls_of(Evidence, "foreignness") as probes,
+            calls_of(Evidence, "features") as weighings,
+            calls_of(router, "identify") as paths,
+            calls_of(AcousticModel, "__call__") as phrases,
         ):
             started_s = time.process_time()
             Transcriber().transcribe(speech / TALK, language=language, cache=False)
             total_s = time.process_time() - started_s
-        detecting_s = sum(fetches + readings + verdicts)
+        detecting_s = sum(cuts + probes + weighings + paths)
         click.echo(
             f"language {language}: {total_s:.2f} s of CPU, {detecting_s:.3f} s ({detecting_s / total_s:.2%}) of it "
-            f"detecting; {len(verdicts)} windows judged, {len(screenings)} screening calls"
+            f"detecting; {len(cuts)} windows judged, {len(phrases)} phrases listened to"
         )
 
 

@@ -42,11 +42,12 @@ class KeptEncoder(OnnxNetwork):
         self.folder = work / f"whisper-{self.config.fingerprint}"
         self.folder.mkdir(parents=True, exist_ok=True)
 
-    def encode(self, mel: Floats) -> OnnxEncoded:
+    def encode(self, mel: Floats, frames: int | None = None) -> OnnxEncoded:
+        """Always in full, with no frames merged."""
         path = self.folder / f"{hashlib.sha256(mel.tobytes()).hexdigest()[:16]}.npy"
         if not path.exists():
             np.save(path, super().encode(mel).features.astype(np.float16))
-        return OnnxEncoded(self, np.load(path))
+        return OnnxEncoded(self, features := np.load(path), np.arange(len(features)))
 
 
 def ending(clip: clips.Clip) -> clips.Clip:

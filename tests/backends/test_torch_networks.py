@@ -189,7 +189,7 @@ def test_half_precision_gives_the_same_words(tmp_path, tiny_whisper, speech, mon
     assert 0 < np.abs(frames - full.encode(clip).frames).mean() < 0.02 * np.abs(frames).mean()
     assert decode(half, frames)
     networks = (whisper.TorchNetwork(TINY_WHISPER, "cpu"), tiny_whisper)
-    halved, whole = (EncoderPass(network, clip, 10_000).decode(prompt).tokens for network in networks)
+    halved, whole = (EncoderPass(network, clip).decode(prompt).tokens for network in networks)
     assert halved == whole != []
 
 

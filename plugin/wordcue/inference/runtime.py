@@ -2,6 +2,7 @@
 
 import math
 import os
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from queue import SimpleQueue
@@ -45,14 +46,15 @@ class Session:
     It loads in the background, while the caller gets on with the audio.
     """
 
-    def __init__(self, path: Path, helpers: int = 0) -> None:
+    def __init__(self, path: Path, helpers: int = 0, outputs: Sequence[str] = ()) -> None:
+        """Given `outputs`, only the part of the graph that leads to them is loaded and run."""
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1 + helpers
         options.log_severity_level = 3
         options.enable_mem_pattern = False  # it plans anew for every length of window, and keeps the plans
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         loader = ThreadPoolExecutor(1, "wordcue-load")
-        self._loading = loader.submit(_load, path, options)
+        self._loading = loader.submit(_load, path, options, outputs)
         loader.shutdown(wait=False)
 
     def __call__(self, *outputs: str, **inputs: NDArray[Any]) -> Results:
@@ -67,8 +69,8 @@ class EncoderSession(Session):
     So a lone window gets every core, and several windows get one each, which is faster than sharing them.
     """
 
-    def __init__(self, path: Path) -> None:
-        super().__init__(path, usable_cores())
+    def __init__(self, path: Path, outputs: Sequence[str] = ()) -> None:
+        super().__init__(path, usable_cores(), outputs)
 
     def __call__(self, *outputs: str, **inputs: NDArray[Any]) -> Results:
         answer: SimpleQueue[tuple[Results, str]] = SimpleQueue()
@@ -79,9 +81,21 @@ class EncoderSession(Session):
         return results
 
 
-def _load(path: Path, options: onnxruntime.SessionOptions) -> onnxruntime.InferenceSession:
+def _part_of(path: Path, outputs: Sequence[str]) -> bytes:
+    import onnx  # slow to import, and seldom needed
+
+    whole = onnx.load(path, load_external_data=False)
+    part = onnx.utils.Extractor(whole).extract_model([each.name for each in whole.graph.input], list(outputs))
+    return bytes(part.SerializeToString())
+
+
+def _load(path: Path, options: onnxruntime.SessionOptions, outputs: Sequence[str]) -> onnxruntime.InferenceSession:
     try:
-        return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        if outputs:
+            options.add_session_config_entry("session.model_external_initializers_file_folder_path", str(path.parent))
+        return onnxruntime.InferenceSession(
+            _part_of(path, outputs) if outputs else path, options, ["CPUExecutionProvider"]
+        )
     except Exception as error:  # its own have no common base
         way_out = "If there is memory enough, it is damaged: `wordcue models remove` has it prepared again."
         raise WordcueError(f"{path}: can't be loaded ({type(error).__name__}). {way_out}") from error

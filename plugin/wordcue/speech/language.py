@@ -14,6 +14,7 @@ from wordcue.speech.windows import speech_windows
 
 PLACES = (0.15, 0.4, 0.65, 0.9)  # clear of the titles
 LONGEST_SURVEY_MS = 20 * 60_000  # the audio is decoded as far as the last place
+SAMPLES_MS = 16_000  # in all
 STAGE = "Detecting the language"
 
 
@@ -61,6 +62,6 @@ class Survey:
 
         chunks = self._recording.read(lambda _: None)
         for place_ms in places_ms:
-            sample_ms = self._backend.max_window_ms // len(places_ms)
+            sample_ms = min(self._backend.max_window_ms, SAMPLES_MS) // len(places_ms)
             if window := next(speech_windows(even_out(after(place_ms)), max(sample_ms, 5000), sample_ms // 2), None):
                 yield window.audio[: sample_ms * SAMPLES_PER_MS]

@@ -1,11 +1,10 @@
-"""Routing with the real Parakeet and screener. whisper-base stands in for the large model."""
+"""Routing with the real Parakeet and whisper-tiny. whisper-base stands in for the large model."""
 
 import pytest
 import regex
 
 from tests.scripted import plain_words, sample_words
 from wordcue import Transcriber
-from wordcue.backends.auto.opinion import Screener
 from wordcue.backends.whisper import WhisperBackend
 
 JAPANESE = "japanese/common_voice_ja_38843402.flac"
@@ -56,13 +55,19 @@ def test_a_japanese_passage_inside_english(transcriber, shared, sample, joined):
     assert plain_words(before) == plain_words(after) == sample_words()
     assert regex.search(r"\p{Hiragana}", passage) and not regex.search(r"\p{Latin}", passage)
     assert (transcript.language, transcript.backend) == ("en", "parakeet and whisper")
+    assert all(word.language == (None if word.text.isascii() else "ja") for word in transcript.words)
+
+
+@pytest.mark.parametrize("before", ["timit", "nonspeech/music-jazz.ogg"])
+def test_hindi_after_english_or_music_is_not_written_as_english(transcriber, shared, ffmpeg, tmp_path, before):
+    first = min((shared / "speech/timit").glob("*.flac")) if before == "timit" else shared / "speech" / before
+    hindi = shared / "speech/indicvoices-hi/indicvoices_hi_04.flac"
+    ffmpeg("-i", first, "-i", hindi, "-filter_complex", "concat=2:0:1", path := tmp_path / "a.wav")
+    transcript = transcriber.transcribe(path, cache=False)
+    assert (transcript.words[-2].language or transcript.language) in ("hi", "ur")
+    assert all(end_ms - start_ms < 10_000 for notice in transcript.notices for start_ms, end_ms in notice.spans_ms)
 
 
 def test_a_musical_intro_sets_no_language_and_fetches_nothing(transcriber, shared, joined, without_whisper):
     path = joined(shared / "speech/nonspeech/music-jazz.ogg", shared / "speech/fleurs-es/fleurs-es-006.opus")
     assert transcriber.transcribe(path, cache=False).language == transcriber.detect_language(path) == "es"
-
-
-def test_clear_english_is_not_even_screened(transcriber, sample, without_whisper, monkeypatch):
-    monkeypatch.setattr(Screener, "__call__", lambda *_: pytest.fail("it was screened"))
-    assert transcriber.transcribe(sample, cache=False).language == "en"

@@ -28,7 +28,7 @@ class Scripted:
         self.passes = [tokens_of(real, each) if isinstance(each, str) else each for each in passes]
         self.sureness, self.no_speech = sureness, no_speech
 
-    def encode(self, mel):
+    def encode(self, mel, frames):
         self.said, self.features = self.passes.pop(0), np.zeros((1500, self.config.width), np.float32)
         return self
 

@@ -2,14 +2,18 @@
 
 import json
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from safetensors.numpy import load_file
 
 from tests.backends.whisper.text import tokens_of
+from wordcue.backends.whisper import export
 from wordcue.backends.whisper.config import config_of
+from wordcue.backends.whisper.decoding import EncoderPass
 from wordcue.backends.whisper.features import log_mel
+from wordcue.backends.whisper.merging import row_edges
 from wordcue.backends.whisper.onnx_network import OnnxNetwork
 from wordcue.backends.whisper.tokens import Vocabulary
 from wordcue.core.errors import WordcueError
@@ -41,6 +45,28 @@ def test_every_stage_matches_transformers(tiny, tiny_folder, speech):
     assert likeness(np.concatenate([step.attention for step in steps]), attention[4:]) > 0.97
     assert np.mean(logits.argmax(axis=1) == truth.logits[0, 4:].argmax(axis=1).numpy()) > 0.9
     assert likeness(encoded.step(tokens, 0).logits[4:], logits) > 0.97
+
+
+@pytest.mark.parametrize("frames", [1, 400, 1250, 1480, 1500])
+def test_the_rows_stand_for_every_frame_once_and_audio_keeps_its_own(frames):
+    edges = row_edges(frames)
+    assert edges[: frames + 1].tolist() == list(range(frames + 1)) and edges[-1] == 1500
+    assert np.diff(edges).min() >= 1 and len(edges) <= frames + 300
+
+
+def test_merged_frames_leave_the_text_alone_and_each_frame_its_features(tiny_folder, speech, tmp_path, monkeypatch):
+    monkeypatch.setenv("WORDCUE_MODELS", str(tmp_path))
+    monkeypatch.setattr(export, "MERGING_LAYERS", (3,))
+    monkeypatch.setattr(export, "config_of", lambda *both: replace(config_of(*both), merges_frames=True))
+    network = OnnxNetwork(str(tiny_folder))
+    whole, merged = network.encode(log_mel(speech, 80)), EncoderPass(network, speech)
+    frames = len(merged.features)
+    assert len(np.unique(whole.features, axis=0)) == 1500
+    assert 0.6 * frames < len(np.unique(merged.features, axis=0)) < 0.75 * frames
+    assert likeness(merged.features, whole.features[:frames]) > 0.9
+    hypothesis = merged.decode(network.vocabulary.prompt("en"))
+    assert "captions arrive with the first word" in network.vocabulary.decode(hypothesis.tokens)
+    assert hypothesis.attention.shape[2] == frames
 
 
 @pytest.mark.parametrize("bands", [80, 128])

@@ -14,7 +14,7 @@ from wordcue.backends.parakeet.text_language import LANGUAGES, read_language
 from wordcue.backends.protocol import Heard, Hints, Layers, Setup
 from wordcue.core.errors import UsageError
 from wordcue.core.model import Word
-from wordcue.inference.audio import SAMPLES_PER_MS, Audio
+from wordcue.inference.audio import SAMPLES_PER_MS, Audio, Floats
 from wordcue.inference.devices import load_on
 from wordcue.inference.download import changed_weights_notices
 from wordcue.inference.once import Once
@@ -29,6 +29,8 @@ class Network(Decoder, Protocol):
     def parallel_windows(self) -> int: ...
 
     def encode(self, audio: Audio, layers: Sequence[int] = ()) -> Encoded: ...
+
+    def lower_layers(self, audio: Audio) -> dict[int, Floats]: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,6 +104,10 @@ class ParakeetBackend:
         inside = slice(MARGIN_MS // FRAME_MS, -MARGIN_MS // FRAME_MS)
         layers = {number: layer[inside] for number, layer in encoded.layers.items()}
         return Draft(without_margins(words, len(audio) // SAMPLES_PER_MS), audio, Layers(fingerprint, layers))
+
+    def lower_layers(self, audio: Audio) -> Layers:
+        """For speech that another backend writes."""
+        return Layers(self._network.config.fingerprint, self._network.lower_layers(audio))
 
     def finish(self, draft: Draft, hints: Hints) -> Heard:
         if draft.layers is None:

@@ -3,21 +3,24 @@
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wordcue.backends.parakeet.config import CONFIG_FILE, MEL_FRAMES_PER_FRAME, ModelConfig
+from wordcue.backends.parakeet.config import CONFIG_FILE, MEL_FRAMES_PER_FRAME, TAPPED_LAYERS, ModelConfig
 from wordcue.backends.parakeet.features import log_mel
 from wordcue.core.progress import Progress
 from wordcue.inference.audio import Audio, Floats
+from wordcue.inference.once import Once
 from wordcue.inference.runtime import EncoderSession, Session, parallel_windows
 from wordcue.inference.store import Recipe, prepared
 
 if TYPE_CHECKING:
     from wordcue.inference.checkpoint import Checkpoint
 
+_TAPS = [f"layer{number}" for number in TAPPED_LAYERS]
 SUBSAMPLING_BLOCK = 32 * MEL_FRAMES_PER_FRAME  # a whole window's activations would take 100 MB
 
 
@@ -45,6 +48,7 @@ class OnnxNetwork:
         self.config = ModelConfig(**json.loads((folder / CONFIG_FILE).read_bytes()))
         self.parallel_windows = parallel_windows()
         self._encoder = EncoderSession(folder / "encoder.onnx")
+        self._lower_encoder = Once(partial(EncoderSession, folder / "encoder.onnx", _TAPS))
         self._subsampling, self._predictor, self._joint = (
             Session(folder / f"{name}.onnx") for name in ("subsampling", "predictor", "joint")
         )
@@ -53,6 +57,10 @@ class OnnxNetwork:
         mel, frames = self.subsample(audio)
         encoded, *taps = self._encoder("encoded", *(f"layer{n}" for n in layers), frames=frames)
         return Encoded(encoded, dict(zip(layers, taps, strict=True)), mel)
+
+    def lower_layers(self, audio: Audio) -> dict[int, Floats]:
+        """`TAPPED_LAYERS` alone, for a third of the work."""
+        return dict(zip(TAPPED_LAYERS, self._lower_encoder()(*_TAPS, frames=self.subsample(audio)[1]), strict=True))
 
     def subsample(self, audio: Audio) -> tuple[Floats, Floats]:
         """The log-mel, and the frames that the first layer reads."""

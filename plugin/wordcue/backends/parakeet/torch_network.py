@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from transformers import ParakeetForTDT
 
-from wordcue.backends.parakeet.config import MAX_WINDOW_MS, MEL_FRAMES_PER_FRAME, ModelConfig
+from wordcue.backends.parakeet.config import MAX_WINDOW_MS, MEL_FRAMES_PER_FRAME, TAPPED_LAYERS, ModelConfig
 from wordcue.backends.parakeet.export import describe
 from wordcue.backends.parakeet.features import log_mel
 from wordcue.backends.parakeet.network import RECIPE, Encoded
@@ -36,6 +36,9 @@ class TorchNetwork:
 
     def encode(self, audio: Audio, layers: Sequence[int] = ()) -> Encoded:
         return self._encode((log_mel(audio, self.config.mel_bands), layers))
+
+    def lower_layers(self, audio: Audio) -> dict[int, Floats]:
+        return self.encode(audio, TAPPED_LAYERS).layers
 
     def predict(self, token: int, state: Floats | None) -> tuple[Floats, Floats]:
         return self._predict((token, np.zeros(self.config.state_shape, np.float32) if state is None else state))

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from wordcue.backends.whisper.tokens import Vocabulary
     from wordcue.inference.checkpoint import Checkpoint
 
+CONFIG_FILE = "config.json"
 FRAME_MS = 20  # of the encoder's output
 WINDOW_MS = 30_000
 MOST_ALIGNMENT_HEADS = 48  # each costs 3 MB a window
@@ -32,6 +33,7 @@ class ModelConfig:
     suppressed: Sequence[int]  # tokens that are never spoken, such as brackets
     language: str | None  # that a fine-tune was made for
     can_translate: bool
+    merges_frames: bool  # of speech in the encoder, on the CPU
     fingerprint: str  # of the encoder's weights
 
 
@@ -49,6 +51,8 @@ def config_of(checkpoint: "Checkpoint", vocabulary: "Vocabulary") -> ModelConfig
         language=_tuned_language(generation, vocabulary),
         # The cut-down decoders, turbo's and the distilled ones, were trained without the task.
         can_translate=len(vocabulary.languages) > 1 and config["decoder_layers"] >= config["encoder_layers"],
+        # Turbo and its like: chosen for their speed, and large enough to bear it.
+        merges_frames=config["encoder_layers"] >= 32 > config["decoder_layers"],
         fingerprint=_fingerprint(checkpoint),
     )
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from wordcue.backends.whisper.config import WINDOW_MS
 from wordcue.backends.whisper.features import frame_count, log_mel
 from wordcue.backends.whisper.network import Network
 from wordcue.inference.audio import Audio, Floats
@@ -44,10 +43,10 @@ def loop_start(tokens: Sequence[int]) -> int | None:
 class EncoderPass:
     """One pass of the encoder over a window, and all that the decoder can make of it."""
 
-    def __init__(self, network: Network, audio: Audio, padded_ms: int = WINDOW_MS) -> None:
+    def __init__(self, network: Network, audio: Audio) -> None:
         self._config, self._vocabulary = network.config, network.vocabulary
-        self._encoded = network.encode(log_mel(audio, network.config.mel_bands, padded_ms))
         self._frames = frame_count(audio)
+        self._encoded = network.encode(log_mel(audio, network.config.mel_bands), self._frames)
 
     @property
     def features(self) -> Floats:

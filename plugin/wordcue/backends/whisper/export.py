@@ -1,17 +1,20 @@
 """Whisper as three ONNX graphs: the encoder, the keys and values that the decoder reads from it, and a decoder step."""
 
 import json
+from collections.abc import Container
 from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
 
-from wordcue.backends.whisper.config import ModelConfig, config_of
+from wordcue.backends.whisper.config import CONFIG_FILE, ModelConfig, config_of
+from wordcue.backends.whisper.merging import Rows, merge_neighbours
 from wordcue.backends.whisper.tokens import TOKENIZER_FILE, Vocabulary
 from wordcue.inference.audio import Floats
 from wordcue.inference.checkpoint import Checkpoint
 from wordcue.inference.graph import RUNTIME_DOMAIN, Graph
 
+MERGING_LAYERS = (10, 14)  # counted from 1. Merging earlier costs more words than it saves time.
 LEAST_PEAK = 1.5  # raising quieter rows further would spend the range on GELU's negative dip
 
 
@@ -19,8 +22,8 @@ def export(checkpoint: Checkpoint, folder: Path) -> None:
     vocabulary = Vocabulary(checkpoint.folder)
     config = config_of(checkpoint, vocabulary)
     vocabulary.tokenizer.save(str(folder / TOKENIZER_FILE), pretty=False)
-    (folder / "shape.json").write_text(json.dumps(asdict(config)))
-    _Encoder(checkpoint, folder / "encoder.onnx", config).build()
+    (folder / CONFIG_FILE).write_text(json.dumps(asdict(config)))
+    Encoder(checkpoint, folder / "encoder.onnx", config).build()
     _Memory(checkpoint, folder / "memory.onnx", config).build()
     _Decoder(checkpoint, folder / "decoder.onnx", config).build()
     for table in ("tokens", "positions"):
@@ -68,34 +71,71 @@ class _Layers(Graph):
         split = self.op("Reshape", x, [-1, self.config.attention_heads, self.head_width])
         return self.op("Transpose", split, perm=[1, 2, 0] if keys else [1, 0, 2])
 
+    def keys_and_values(self, features: str, index: int) -> tuple[str, str]:
+        """What a layer of the decoder reads of the audio."""
+        name = f"model.decoder.layers.{index}.encoder_attn"
+        keys, values = (self.dense(features, f"{name}.{part}_proj") for part in "kv")
+        return self.by_head(keys, keys=True), self.by_head(values)
 
-class _Encoder(_Layers):
+    def read_audio(self, x: str, keys: str, values: str, log_sizes: str, index: int) -> tuple[str, str]:
+        name = f"model.decoder.layers.{index}.encoder_attn"
+        query = self.dense(self.normed(x, f"{name}_layer_norm"), f"{name}.q_proj", self.head_width**-0.5)
+        attention = self.op("Softmax", self.op("Add", self.op("MatMul", self.by_head(query), keys), log_sizes))
+        return self.mix(x, attention, values, name), attention
+
+    def mix(self, x: str, attention: str, values: str, name: str) -> str:
+        mixed = self.op("Transpose", self.op("MatMul", attention, values), perm=[1, 0, 2])
+        return self.op("Add", x, self.dense(self.op("Reshape", mixed, [-1, self.config.width]), f"{name}.out_proj"))
+
+
+class Encoder(_Layers):
     def build(self) -> None:
+        rows = self.encode(MERGING_LAYERS if self.config.merges_frames else ())
+        self.output("features", rows.states)
+        self.output("owners", rows.owners, np.int64)
+        self.save()
+
+    def encode(self, merging_layers: Container[int] = ()) -> Rows:
         x = self.op("Transpose", self.input("mel", [1, "mel_frames", self.config.mel_bands]), perm=[0, 2, 1])
         for name, stride in (("conv1", 1), ("conv2", 2)):
             x = self.op("Conv", x, *self.weights(f"model.encoder.{name}"), pads=[1, 1], strides=[stride])
             x = self.op("Gelu", x)
-        frames = self.op("Shape", x, start=2)
-        positions = self.op("Slice", self.checkpoint["model.encoder.embed_positions.weight"], [0], frames)
+        table = self.checkpoint["model.encoder.embed_positions.weight"]
+        positions = self.op("Gather", table, self.input("positions", ["rows"], np.int64))
         x = self.op("Add", self.op("Transpose", x, perm=[0, 2, 1]), positions)
-        heads = self.checkpoint.config["encoder_attention_heads"]
+        rows = Rows(x, self.input("sizes", [1, "rows", 1]), self.input("first_owners", ["frames"], np.int64))
+        may_merge = self.input("may_merge", [])
         for index in range(self.checkpoint.config["encoder_layers"]):
             layer = f"model.encoder.layers.{index}"
-            mixed = self.op(
-                "MultiHeadAttention", *self.query_key_value(x, layer), num_heads=heads, domain=RUNTIME_DOMAIN
-            )
-            x = self.feed_forward(self.op("Add", x, self.dense(mixed, f"{layer}.self_attn.out_proj")), layer)
-        self.output("features", self.normed(x, "model.encoder.layer_norm"))
-        self.save()
+            query, keys, values = self.query_key_value(rows.states, layer)
+            mixed = self.dense(self._attend(query, keys, values, rows.sizes), f"{layer}.self_attn.out_proj")
+            rows = rows._replace(states=self.feed_forward(self.op("Add", rows.states, mixed), layer))
+            if index + 1 in merging_layers:
+                rows = merge_neighbours(self, rows, keys, may_merge)
+        return rows._replace(states=self.normed(rows.states, "model.encoder.layer_norm"))
+
+    def _attend(self, query: str, keys: str, values: str, sizes: str) -> str:
+        """The fast kernel takes no bias, so the rows' sizes go in as one more channel of each head."""
+        heads = self.checkpoint.config["encoder_attention_heads"]
+        head_width = self.config.width // heads
+        log_sizes = self.op("Expand", self.op("Unsqueeze", self.op("Log", sizes), [3]), [1, 1, heads, 1])
+        by_head = [self.op("Reshape", each, [1, -1, heads, head_width]) for each in (query, keys)]
+        widened = (
+            self.op("Pad", by_head[0], [0, 1], head_width**0.5, [3]),
+            self.op("Concat", by_head[1], log_sizes, axis=3),
+        )
+        query, keys = (self.op("Reshape", each, [1, -1, heads * (head_width + 1)]) for each in widened)
+        scale = head_width**-0.5
+        return self.op("MultiHeadAttention", query, keys, values, num_heads=heads, scale=scale, domain=RUNTIME_DOMAIN)
 
 
 class _Memory(_Layers):
     def build(self) -> None:
         features = self.input("features", ["frames", self.config.width])
         for index in range(self.config.decoder_layers):
-            name = f"model.decoder.layers.{index}.encoder_attn"
-            self.output(f"audio_keys{index}", self.by_head(self.dense(features, f"{name}.k_proj"), keys=True))
-            self.output(f"audio_values{index}", self.by_head(self.dense(features, f"{name}.v_proj")))
+            keys, values = self.keys_and_values(features, index)
+            self.output(f"audio_keys{index}", keys)
+            self.output(f"audio_values{index}", values)
         self.save()
 
 
@@ -103,12 +143,15 @@ class _Decoder(_Layers):
     def build(self) -> None:
         x = self.input("embedded", ["tokens", self.config.width])
         mask = self.input("mask", ["tokens", "all_tokens"])
-        followed = []
+        log_sizes = self.input("log_sizes", ["frames"])
+        heads, followed = self.config.attention_heads, []
         for index in range(self.config.decoder_layers):
-            x, attention = self._read_audio(self._read_text(x, mask, index), index)
+            keys = self.input(f"audio_keys{index}", [heads, self.head_width, "frames"])
+            values = self.input(f"audio_values{index}", [heads, "frames", self.head_width])
+            x, attention = self.read_audio(self._read_text(x, mask, index), keys, values, log_sizes, index)
             x = self.feed_forward(x, f"model.decoder.layers.{index}")
-            if heads := [head for layer, head in self.config.alignment_heads if layer == index]:
-                followed.append(self.op("Gather", attention, heads))
+            if aligned := [head for layer, head in self.config.alignment_heads if layer == index]:
+                followed.append(self.op("Gather", attention, aligned))
         tied = "proj_out.weight" not in self.checkpoint
         unembed = self.checkpoint["model.decoder.embed_tokens.weight" if tied else "proj_out.weight"]
         self.output("logits", self.linear(self.normed(x, "model.decoder.layer_norm"), unembed))
@@ -124,16 +167,4 @@ class _Decoder(_Layers):
             cached.append(self.op("Concat", past, value, axis=1))
             self.output(f"all_{name}", cached[-1])
         scores = self.op("FusedMatMul", query, cached[0], transB=1, domain=RUNTIME_DOMAIN)
-        return self._mix(x, self.op("Softmax", self.op("Add", scores, mask)), cached[1], f"{layer}.self_attn")
-
-    def _read_audio(self, x: str, index: int) -> tuple[str, str]:
-        name = f"model.decoder.layers.{index}.encoder_attn"
-        keys = self.input(f"audio_keys{index}", [self.config.attention_heads, self.head_width, "frames"])
-        values = self.input(f"audio_values{index}", [self.config.attention_heads, "frames", self.head_width])
-        query = self.dense(self.normed(x, f"{name}_layer_norm"), f"{name}.q_proj", self.head_width**-0.5)
-        attention = self.op("Softmax", self.op("MatMul", self.by_head(query), keys))
-        return self._mix(x, attention, values, name), attention
-
-    def _mix(self, x: str, attention: str, values: str, name: str) -> str:
-        mixed = self.op("Transpose", self.op("MatMul", attention, values), perm=[1, 0, 2])
-        return self.op("Add", x, self.dense(self.op("Reshape", mixed, [-1, self.config.width]), f"{name}.out_proj"))
+        return self.mix(x, self.op("Softmax", self.op("Add", scores, mask)), cached[1], f"{layer}.self_attn")

@@ -37,5 +37,8 @@ class Network(Protocol):
     def parallel_windows(self) -> int:
         """How many threads should encode and decode at once."""
 
-    def encode(self, mel: Floats) -> Encoded:
-        """`mel` is (10 ms frames, bands): an even number of frames, and 3,000 at most."""
+    def encode(self, mel: Floats, frames: int | None = None) -> Encoded:
+        """`mel` is (10 ms frames, bands): an even number of frames, and 3,000 at most.
+
+        Told how many of the encoder's `frames` hold audio, it may save work at some cost in exactness.
+        """

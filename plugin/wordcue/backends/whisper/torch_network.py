@@ -63,7 +63,7 @@ class TorchNetwork:
         if device != "cpu":  # a GPU that can't hold one window must fail now, while the CPU can still take over
             self.encode(log_mel(np.zeros(1, np.float32), self.config.mel_bands)).step([self.vocabulary.start], 0)
 
-    def encode(self, mel: Floats) -> TorchEncoded:
+    def encode(self, mel: Floats, frames: int | None = None) -> TorchEncoded:
         return self._encode(mel)
 
     def _encode_all(self, mels: Sequence[Floats]) -> list[TorchEncoded]:
