@@ -19,6 +19,7 @@ from wordcue.timing.order import in_order
 WORD_SLACK_MS = 160  # the detector holds on a little after a word
 SKIPPED_MS = 640  # of voice without a word
 REPORTED_MS = 1000
+LONGEST_PAUSE_MS = 2000
 SHORTEST_PART_MS = 1200
 TRUSTED = 0.6  # mean confidence; a backend that is pressed will find words in a laugh
 SURELY_VOICED, LEAST_SURE_MS = 0.9, 192  # a sudden sound can reach the first, but only for a moment
@@ -60,7 +61,7 @@ def hear(backend: Backend, window: Window, hints: Hints) -> Passage:
     words, layers = list(heard.words), heard.layers
     if _is_guess(window, words):
         is_voice = (window.voice > SURELY_VOICED).sum() * FRAME_MS >= LEAST_SURE_MS
-        return Passage((), (window.span_in_media(0, length_ms),) if is_voice else (), None, (), heard.notices)
+        return Passage((), _in_media(window, [(0, length_ms)]) if is_voice else (), None, (), heard.notices)
     hints = replace(hints, language=hints.language or heard.language)  # a scrap of speech can't tell its own
     # A translation has no word for each sound.
     for before_ms, after_ms, trim_ms, parts in () if hints.translate else FRAMINGS:
@@ -80,9 +81,18 @@ def hear(backend: Backend, window: Window, hints: Hints) -> Passage:
     if hints.respell is None:  # a script weeds out stray words itself
         words, murmured = without_murmur(window, words)
         unheard = sorted(unheard + murmured)
-    unheard_ms = tuple(window.span_in_media(*span) for span in unheard)
+    unheard_ms = _in_media(window, unheard)
     embeddings = embed(words, audio, layers)
     return Passage(tuple(window.place(words)), unheard_ms, heard.language, heard.backends, heard.notices, embeddings)
+
+
+def _in_media(window: Window, spans_ms: Sequence[tuple[int, int]]) -> tuple[tuple[int, int], ...]:
+    """A span is broken wherever more than a pause was taken out of the window: that may be a minute of music."""
+    splices_ms = (
+        (np.flatnonzero(np.diff(window.frames["number"]) * FRAME_MS > LONGEST_PAUSE_MS) + 1) * FRAME_MS
+    ).tolist()
+    edges_ms = ([start, *(each for each in splices_ms if start < each < end), end] for start, end in spans_ms)
+    return tuple(window.span_in_media(*part) for edges in edges_ms for part in pairwise(edges))
 
 
 def _cut_up(window: Window, start_ms: int, end_ms: int, parts: int) -> list[tuple[int, int]]:
