@@ -20,7 +20,7 @@ from wordcue.backends import SAMPLES_PER_MS, Hints, Setup
 from wordcue.backends.auto import language_id
 from wordcue.backends.auto.acoustic import AcousticModel
 from wordcue.backends.auto.evidence import IS_NATIVE, Evidence
-from wordcue.backends.auto.relatives import RELATIVES, may_be_relative
+from wordcue.backends.auto.second_opinion import RELATIVES, suspected_language
 from wordcue.backends.parakeet import ParakeetBackend
 from wordcue.backends.whisper.tokens import LANGUAGES
 from wordcue.core.model import Word
@@ -47,7 +47,7 @@ def report(windows: Iterator[Window], weights: language_id.Weights) -> None:
         found = language_id.identify(evidence.features(words), lambda: None, weights)
         is_native = np.zeros(len(example.languages), np.bool_)
         for span, code in language_id.runs_of(evidence.phrases, found):
-            is_checked = may_be_relative((span, code), evidence, words, lambda: None)
+            is_checked = suspected_language((span, code), evidence, words, lambda: None)
             is_native[span.start_ms // FRAME_MS :] = IS_NATIVE[LANGUAGES.index(code)] and not is_checked
         for code in set(example.languages.tolist()):
             should_be_native = not code or IS_NATIVE[LANGUAGES.index(code)]

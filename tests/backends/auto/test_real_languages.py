@@ -4,7 +4,8 @@ import pytest
 import regex
 
 from tests.scripted import plain_words, sample_words
-from wordcue import Transcriber
+from wordcue import Transcriber, Word
+from wordcue.backends import SAMPLES_PER_MS, Heard
 from wordcue.backends.whisper import WhisperBackend
 
 JAPANESE = "japanese/common_voice_ja_38843402.flac"
@@ -59,12 +60,19 @@ def test_a_japanese_passage_inside_english(transcriber, shared, sample, joined):
 
 
 @pytest.mark.parametrize("before", ["timit", "nonspeech/music-jazz.ogg"])
-def test_hindi_after_english_or_music_is_not_written_as_english(transcriber, shared, ffmpeg, tmp_path, before):
+def test_hindi_after_english_or_music_is_not_written_as_english(
+    transcriber, shared, ffmpeg, tmp_path, monkeypatch, before
+):
+    """whisper-base can't write Hindi, so this checks who is given it."""
+    monkeypatch.setattr(
+        WhisperBackend, "recognise", lambda _, audio, __: Heard((Word("हिंदी", 0, len(audio) // SAMPLES_PER_MS),), "hi")
+    )
     first = min((shared / "speech/timit").glob("*.flac")) if before == "timit" else shared / "speech" / before
     hindi = shared / "speech/indicvoices-hi/indicvoices_hi_04.flac"
     ffmpeg("-i", first, "-i", hindi, "-filter_complex", "concat=2:0:1", path := tmp_path / "a.wav")
     transcript = transcriber.transcribe(path, cache=False)
-    assert (transcript.words[-2].language or transcript.language) in ("hi", "ur")
+    (passage,) = [word for word in transcript.words if word.end_ms > transcript.duration_ms - 15_000]
+    assert (passage.text, passage.language or transcript.language) == ("हिंदी", "hi")
     assert all(end_ms - start_ms < 10_000 for notice in transcript.notices for start_ms, end_ms in notice.spans_ms)
 
 

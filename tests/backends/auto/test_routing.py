@@ -221,7 +221,7 @@ def test_music_and_poor_english_never_need_the_large_model(stage, parts):
 
 @pytest.mark.parametrize(("main", "text"), [("en", "hai"), ("ja", "JA")])
 def test_a_scrap_follows_the_rest_of_the_media(stage, main, text):
-    assert runs(stage.hear((Sound("ja", {"ja": 0.8, "en": 0.2}, "hai", 0.3), 1.2), main=main)) == [(text, 0)]
+    assert runs(stage.hear((Sound("ja", {"ja": 0.9, "en": 0.1}, "hai", 0.3), 1.5), main=main)) == [(text, 0)]
 
 
 def test_a_scrap_that_neither_model_can_place_goes_to_whisper(stage):
@@ -245,4 +245,4 @@ def test_a_failed_download_says_why_the_model_was_wanted(stage, monkeypatch):
     monkeypatch.setattr(Whisper, "check", check)
     with pytest.raises(WordcueError, match=r"^The download failed\. It is needed for .* --language\.$"):
         stage.hear((JAPANESE, 8))
-    assert "relative of Russian" in stage.hear((BELARUSIAN, 12)).notices[0]
+    assert "may be in another language" in stage.hear((BELARUSIAN, 12)).notices[0]

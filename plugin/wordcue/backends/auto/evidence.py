@@ -23,7 +23,7 @@ _IS_NOISE = np.isin(LANGUAGES, ["br", "cy", "haw", "jv", "km", "la", "nn", "sn"]
 
 ACOUSTIC = ("sounds_like_it", "english_voice", "noise_like_voice")
 WRITTEN = ("sure_words", "unsure_words", "unwritten_voice", "common_words", "rivals_words", "other_alphabet")
-LEAST_PROBABILITY = 1e-3  # so that no one phrase can rule a language out
+LEAST_PROBABILITY = 1e-5  # so that no one phrase can rule a language out
 SURE_WORD = 0.8  # gibberish is made of common words too, but not of confident ones
 LONGEST_PAUSE_MS = 480  # longer ones have been cut out of a window
 SETTLED_DOUBT_MS = 500  # a phrase of English with less isn't listened to
@@ -41,10 +41,10 @@ class Evidence:
         """By ear alone, the probability of all foreign languages together."""
         return float(np.exp(self._sound(phrase))[~IS_NATIVE].sum())
 
-    def likeness(self, span: Span, language: str) -> float:
-        """By ear alone, the language's mean probability over the phrases of `span`."""
-        inside = [phrase for phrase in self.phrases if span.overlap_ms(*phrase)]
-        return float(np.exp([self._sound(phrase)[LANGUAGES.index(language)] for phrase in inside]).mean())
+    def by_ear(self, span: Span) -> dict[str, float]:
+        """Each language's mean probability over the phrases of `span`."""
+        inside = [self._sound(phrase) for phrase in self.phrases if span.overlap_ms(*phrase)]
+        return dict(zip(LANGUAGES, np.exp(inside).mean(axis=0).tolist(), strict=True))
 
     def features(self, words: Sequence[Word], *, listen_to_all: bool = False) -> Floats:
         """`words` are Parakeet's, for the whole window. No foreign language passes for confident English."""

@@ -19,6 +19,7 @@ TRANSITIONS = ("change", "enter_foreign", "enter_english")
 FOREIGN_ENOUGH = 0.3  # a miss ends in gibberish, while the large model corrects a false alarm
 SURE_ENOUGH = 0.8  # of a window, not to ask about the rest of the media
 MAIN_LANGUAGE_LOG_ODDS = 4.0
+RARER_CHANGE_LOG_ODDS = -2.0  # real media changes language far less often than the mixes of the fit
 
 Weights = Mapping[str, float]
 Run = tuple[Span, str]
@@ -33,10 +34,11 @@ def identify(features: Floats, main_language: Callable[[], str | None], weights:
     """`main_language` may cost a window's work, so it is asked only when the whole window is in doubt."""
     weights = weights or fitted_weights()
     scores, entries = phrase_scores(features, weights), entry_scores(weights)
-    languages, certainty = _decide(scores, entries, weights["change"])
+    change = weights["change"] + RARER_CHANGE_LOG_ODDS
+    languages, certainty = _decide(scores, entries, change)
     if certainty < SURE_ENOUGH and (main := main_language()):
         favoured = entries + MAIN_LANGUAGE_LOG_ODDS * (np.array(LANGUAGES) == main)
-        languages, _ = _decide(scores, favoured, weights["change"])
+        languages, _ = _decide(scores, favoured, change)
     return languages
 
 

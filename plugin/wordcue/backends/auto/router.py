@@ -1,7 +1,7 @@
 """Hearing a window whose language isn't given: each run of one language goes to the backend that writes it."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 
@@ -9,14 +9,13 @@ from wordcue.backends.auto.acoustic import Ear
 from wordcue.backends.auto.evidence import Evidence
 from wordcue.backends.auto.joining import join, placed
 from wordcue.backends.auto.language_id import Run, identify, runs_of
-from wordcue.backends.auto.relatives import RELATIVES, may_be_relative
-from wordcue.backends.auto.spans import Span
+from wordcue.backends.auto.second_opinion import RELATIVES, suspected_language
+from wordcue.backends.auto.spans import LONGEST_PHRASE_MS, Span
 from wordcue.backends.parakeet import Draft, ParakeetBackend
 from wordcue.backends.parakeet.text_language import LANGUAGES, LATIN, alphabet_for, alphabet_of
 from wordcue.backends.protocol import Backend, Heard, Hints
 from wordcue.core.errors import WordcueError
 from wordcue.inference.audio import SAMPLES_PER_MS, Audio
-from wordcue.text.languages import language_name
 from wordcue.timing.order import in_order
 
 FEWEST_PHRASES_TO_SAMPLE = 6  # in a shorter window, a sample would save Parakeet too little
@@ -37,23 +36,21 @@ class LanguageRouter:
         draft = self._parakeet.draft(audio, hints)
         words = in_order(draft.words, length_ms)
         runs = runs_of(evidence.phrases, identify(evidence.features(words), hints.main_language))
-        suspects = [run for run in runs if may_be_relative(run, evidence, words, hints.main_language)]
-        notices = self._missing_whisper(suspects, hints)
-        runs = [(span, RELATIVES[code] if (span, code) in suspects and not notices else code) for span, code in runs]
+        checked = [(run[0], suspected_language(run, evidence, words, hints.main_language) or run[1]) for run in runs]
+        notices = self._missing_whisper(hints) if checked != runs else ()
+        runs = runs if notices else checked
         is_right = all(_is_written(run, draft) for run in runs)
         # Another language beside its own throws Parakeet off, so then it hears its own anew.
         heard = self._finish(draft, runs, hints) if is_right else self._hear_apart(audio, runs, hints)
         return replace(heard, layers=draft.layers, notices=(*heard.notices, *notices))
 
-    def _missing_whisper(self, suspects: Sequence[Run], hints: Hints) -> list[str]:
-        """Unclear speech raises the same suspicion as a relative does, and must not fail for want of a network."""
+    def _missing_whisper(self, hints: Hints) -> tuple[str, ...]:
+        """Speech that is merely unclear must not fail for want of a network."""
         try:
-            if suspects:
-                self._whisper.check(hints)
+            self._whisper.check(hints)
         except WordcueError as error:
-            name = language_name(suspects[0][1])
-            return [f"Some speech may be in a relative of {name}, and the model that could tell is missing. {error}"]
-        return []
+            return (f"Some speech may be in another language, and the model that could tell is missing. {error}",)
+        return ()
 
     def _runs_if_all_foreign(self, audio: Audio, evidence: Evidence) -> list[Run]:
         """Spares Parakeet most of a foreign window. It hears the least foreign part, as an accent can fool the ear."""
@@ -75,11 +72,10 @@ class LanguageRouter:
 
     def _hear_apart(self, audio: Audio, runs: Sequence[Run], hints: Hints) -> Heard:
         around = next((code for _, code in runs if code in LANGUAGES), None)
-        beside = replace(hints, main_language=lambda: around) if around else hints
         parts = [
             self._hear_native(audio, span, code, hints)
             if code in LANGUAGES
-            else self._hear_foreign(audio, span, beside)
+            else self._hear_foreign(audio, span, replace(hints, main_language=_tie_break(span, code, around, hints)))
             for span, code in runs
         ]
         return join(parts, runs[-1][0].end_ms)
@@ -104,6 +100,16 @@ class LanguageRouter:
         if heard.language and heard.language in LANGUAGES:
             return self._hear_native(audio, span, heard.language, hints)
         return placed(replace(heard, backends=("whisper",)), span)
+
+
+def _tie_break(span: Span, guess: str, around: str | None, hints: Hints) -> Callable[[], str | None]:
+    """What the large model should lean to in a close call. It often half takes Hindi for English.
+
+    So where several phrases have spoken for a foreign language, the native speech around them doesn't count.
+    """
+    if span.length_ms <= LONGEST_PHRASE_MS or guess in RELATIVES.values():
+        return lambda: around or hints.main_language()
+    return lambda: main if (main := around or hints.main_language()) and main not in LANGUAGES else guess
 
 
 def _is_written(run: Run, draft: Draft) -> bool:
