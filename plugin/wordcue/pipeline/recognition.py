@@ -45,7 +45,7 @@ def recognise(
     backend, sizes, info = engine.backend, engine.main_backend, recording.info
     hints = replace(hints, main_language=Survey(backend, recording, ignore_progress).second_opinion(hints))
     damage: list[Notice] = []
-    stitcher, diarizer = Stitcher(), Diarizer()
+    stitcher, diarizer = Stitcher(), Diarizer(options.speaker_count)
     sample_count = done_ms = 0
 
     def report(words: tuple[Word, ...] = ()) -> None:

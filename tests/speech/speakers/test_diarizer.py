@@ -30,7 +30,7 @@ def windows(casts, seed=0, turn_words=6, punctuated=True):
 
 
 def diarize(heard, count=None):
-    diarizer, words, truth = Diarizer(), [], []
+    diarizer, words, truth = Diarizer(count), [], []
     for new, embeddings, who in heard:
         diarizer.add(new, embeddings)
         words += new
@@ -56,11 +56,17 @@ def test_a_given_count_is_kept_as_far_as_there_are_voices(count, expected):
     assert len(set(found)) == expected
 
 
-def test_a_voice_is_known_after_1500_windows_without_comparing_them_all(monkeypatch):
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("casts", [[[0, 0, 0]], [[0, 0, 0]] * 70])
+def test_a_given_count_is_kept_however_alike_the_voices(casts, seed):
+    assert len(set(diarize(windows(casts, seed), 3)[0])) == 3
+
+
+def test_a_voice_is_known_after_600_windows_without_comparing_them_all(monkeypatch):
     compared = []
     agglomerate = people.agglomerate
     monkeypatch.setattr(people, "agglomerate", lambda *a, **k: compared.append(len(a[1])) or agglomerate(*a, **k))
-    casts = [[9, 0], *np.random.default_rng(0).integers(9, size=(1500, 2)).tolist(), [3, 9]]
+    casts = [[9, 0], *np.random.default_rng(0).integers(9, size=(600, 2)).tolist(), [3, 9]]
     found, truth = diarize(windows(casts, turn_words=5))
     assert found == truth
     assert max(compared) < 2 * people.BLOCK

@@ -15,7 +15,9 @@ from wordcue.speech.speakers.turns import lengths_s, likeness, split_voices
 class Diarizer:
     """Give it each window in order, and ask at any time. It keeps a few numbers for each word, and no embeddings."""
 
-    def __init__(self) -> None:
+    def __init__(self, count: int | None = None) -> None:
+        """Voices are kept apart finely enough that there can be `count` people in the end, however alike they sound."""
+        self._fewest = count or 1
         self.microphones = Microphones()  # give it the levels of a recording with several channels
         self._head: str | None = None
         self._people: People | None = None
@@ -26,9 +28,9 @@ class Diarizer:
         if not words or embeddings is None or embeddings.head != (self._head or embeddings.head):
             return  # two heads' embeddings can't be compared
         thresholds = heads()[embeddings.head].thresholds
-        self._head, self._people = embeddings.head, self._people or People(thresholds)
+        self._head, self._people = embeddings.head, self._people or People(thresholds, self._fewest)
         within, across = embeddings.within.astype(float), embeddings.across.astype(float)
-        voices, seconds = split_voices(words, within, thresholds), lengths_s(words)
+        voices, seconds = split_voices(words, within, thresholds, self._fewest), lengths_s(words)
         sizes = sum_by(voices, seconds)
         evidence = likeness(sum_by(voices, unit(within) * seconds[:, None]), sizes, thresholds.within_noise_ms)
         numbers = self._people.add(evidence, sum_by(voices, across * seconds[:, None]), sizes)

@@ -32,7 +32,7 @@ def likeness(sums: Table, seconds: Table, noise_ms: float) -> Table:
     return np.stack([weighted @ weighted.T, np.outer(clarity, clarity)])
 
 
-def split_voices(words: Sequence[Word], vectors: Table, thresholds: Thresholds) -> Labels:
+def split_voices(words: Sequence[Word], vectors: Table, thresholds: Thresholds, fewest: int = 1) -> Labels:
     """A number for each word. It errs towards too many voices, since they can be merged later but never split."""
     seconds, costs = lengths_s(words), change_costs(words)
     sums = unit(vectors) * seconds[:, None]
@@ -42,9 +42,10 @@ def split_voices(words: Sequence[Word], vectors: Table, thresholds: Thresholds) 
     for _ in range(ROUNDS):
         sizes = sum_by(labels, seconds)
         evidence = likeness(sum_by(labels, sums), sizes, thresholds.within_noise_ms)
-        labels = agglomerate(evidence, sizes, lambda e, *_: e[0] / e[1], thresholds.within + CAUTION)[labels]
+        labels = agglomerate(evidence, sizes, lambda e, *_: e[0] / e[1], thresholds.within + CAUTION, fewest)[labels]
         fits = sums @ unit(sum_by(labels, sums)).T
-        labels = renumbered(best_path(fits, thresholds.change_cost * costs))
+        path = renumbered(best_path(fits, thresholds.change_cost * costs))
+        labels = path if path.max() >= min(fewest - 1, labels.max()) else labels
     return labels
 
 
