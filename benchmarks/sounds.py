@@ -1,4 +1,4 @@
-"""How many tags are right, with each labelled sound spliced between two phrases.
+"""How many tags are right, with each labelled sound spliced between two sentences.
 
     python -m benchmarks.sounds SENTENCES SOUNDS...
 
@@ -17,7 +17,7 @@ import wordcue
 from benchmarks.voice import decoded, recordings
 from wordcue.inference.audio import SAMPLE_RATE_HZ, SAMPLES_PER_MS, Audio
 
-OPENING_WORDS = 7
+OPENING_WORDS = 11  # the sentence with which each speaker of TIMIT begins
 PAUSE_MS, LONGEST_SOUND_MS = 400, 12_000
 # The file names for which each tag is right. Any other tag is wrong.
 RIGHT = {

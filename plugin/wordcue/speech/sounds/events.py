@@ -49,8 +49,8 @@ def contour_of(chunks: Iterable[Audio]) -> Contour:
     return Contour(level_db, *ratings[:, : len(level_db)])
 
 
-def events(contour: Contour, words: Sequence[Word]) -> Iterator[Span]:
-    """Sounds that are well above the background, and not far below the speech."""
+def events(contour: Contour, words: Sequence[Word]) -> Iterator[tuple[Span, bool]]:
+    """Sounds not far below the speech, and whether each stands out from the background. Only music needn't."""
     level_db = contour.level_db
     is_spoken = near_words(words, len(level_db), WORD_MARGIN_FRAMES)
     for first, stop in runs(~is_spoken, 0):
@@ -62,9 +62,10 @@ def events(contour: Contour, words: Sequence[Word]) -> Iterator[Span]:
         loud_db = np.percentile(speech_db, SPEECH_PERCENTILE) if len(speech_db) else FAINTEST_DB
         is_clear = gap_db > max(loud_db - UNDER_SPEECH_DB, FAINTEST_DB)
         is_interlude = (contour.music[first:stop] > 0.5) & (stop - first >= INTERLUDE_FRAMES)
-        for start, end in runs(is_clear & ((gap_db > floor_db + OVER_FLOOR_DB) | is_interlude), LULL_FRAMES):
+        stands_out = gap_db > floor_db + OVER_FLOOR_DB
+        for start, end in runs(is_clear & (stands_out | is_interlude), LULL_FRAMES):
             if end - start >= SHORTEST_EVENT_FRAMES:
-                yield first + start, first + end
+                yield (first + start, first + end), bool(stands_out[start:end].any())
 
 
 def pieces(span: Span, longest_frames: int) -> list[Span]:

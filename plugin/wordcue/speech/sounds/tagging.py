@@ -70,10 +70,13 @@ def find_sounds(
 def guesses(
     network: Callable[[], Network], chunks: Iterable[Audio], contour: Contour, words: Sequence[Word]
 ) -> Iterator[tuple[Span, Guess]]:
-    spans = [piece for event in events(contour, words) for piece in pieces(event, LONGEST_SAMPLE_MS // FRAME_MS)]
-    for (first, stop), audio in zip(spans, _excerpts(chunks, spans), strict=True):
+    longest_frames = LONGEST_SAMPLE_MS // FRAME_MS
+    stands_out = {piece: out for span, out in events(contour, words) for piece in pieces(span, longest_frames)}
+    for (first, stop), audio in zip(stands_out, _excerpts(chunks, list(stands_out)), strict=True):
         is_music = len(audio) >= SHORTEST_MUSIC_MS * SAMPLES_PER_MS and contour.music[first:stop].mean() > 0.5
-        yield (first, stop), _choose(label_shares(network(), np.concatenate(list(even_out([audio])))), is_music)
+        guess = _choose(label_shares(network(), np.concatenate(list(even_out([audio])))), is_music)
+        if stands_out[first, stop] or guess.label == "music":
+            yield (first, stop), guess
 
 
 def _choose(shares: Mapping[str, float], is_music: bool) -> Guess:
