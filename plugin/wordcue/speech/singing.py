@@ -69,5 +69,5 @@ class SingingWatch:
             return ()
         more = f" and {len(spans_ms) - MOST_LISTED} more places" if len(spans_ms) > MOST_LISTED else ""
         where = list_spans(spans_ms[:MOST_LISTED]) + more
-        message = f"The music at {where} got no words. If someone sings there, give the lyrics."
+        message = f"The music at {where} got no words. If someone sings there, give the lyrics with --script."
         return (Notice(message, "singing", spans_ms),)
