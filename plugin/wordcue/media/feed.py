@@ -5,6 +5,7 @@ import re
 import sys
 import sysconfig
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
@@ -37,6 +38,8 @@ MICROPHONES = {"linux": ("alsa", "{}"), "darwin": ("avfoundation", ":{}"), "win3
 ALSA_PLUGIN_FOLDERS = [
     Path("/usr", place, "alsa-lib") for place in (f"lib/{sysconfig.get_config_var('MULTIARCH')}", "lib64", "lib")
 ]
+
+warnings.filterwarnings("ignore", ".*did not use these options.*ignore_length")  # only WAV has a length to ignore
 
 Timed = tuple[float | None, AudioFrame]
 
