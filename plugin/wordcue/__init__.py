@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from wordcue.captions.check import Breach
-    from wordcue.captions.presets import Preset, load_preset
+    from wordcue.captions.presets import Preset, load_preset, preset_names
     from wordcue.core.errors import UsageError, WordcueError
-    from wordcue.core.model import Transcript, Word
+    from wordcue.core.model import Origin, Sound, Speaker, Transcript, Word
     from wordcue.core.notices import Notice
     from wordcue.core.progress import Progress
     from wordcue.core.track import Cue, Track
     from wordcue.formats.reading import read_track
     from wordcue.media.source import Source
-    from wordcue.pipeline.api import caption, render
+    from wordcue.pipeline.api import caption, listen, render
     from wordcue.pipeline.checking import Report, check, fix
     from wordcue.pipeline.converting import convert
     from wordcue.pipeline.options import SpeechOptions
@@ -26,16 +26,22 @@ __all__ = [
     "Breach",
     "Captions",
     "Cue",
+    "Listener",
     "Notice",
+    "Origin",
+    "Placement",
     "Preset",
     "Progress",
     "Report",
+    "Sound",
     "Source",
+    "Speaker",
     "SpeechOptions",
     "Synced",
     "Track",
     "Transcriber",
     "Transcript",
+    "Update",
     "UsageError",
     "Word",
     "WordcueError",
@@ -43,7 +49,9 @@ __all__ = [
     "check",
     "convert",
     "fix",
+    "listen",
     "load_preset",
+    "preset_names",
     "read_track",
     "render",
     "sync",
@@ -52,17 +60,18 @@ __all__ = [
 # Imported on first use: yt-dlp loads every plugin on every run, and `--help` should be instant.
 _HOMES = {
     "captions.check": ("Breach",),
-    "captions.presets": ("Preset", "load_preset"),
+    "captions.presets": ("Preset", "load_preset", "preset_names"),
     "core.errors": ("UsageError", "WordcueError"),
-    "core.model": ("Transcript", "Word"),
+    "core.model": ("Origin", "Sound", "Speaker", "Transcript", "Word"),
     "core.notices": ("Notice",),
     "core.progress": ("Progress",),
     "core.track": ("Cue", "Track"),
     "formats.reading": ("read_track",),
     "media.source": ("Source",),
-    "pipeline.api": ("caption", "render"),
+    "pipeline.api": ("caption", "listen", "render"),
     "pipeline.checking": ("Report", "check", "fix"),
     "pipeline.converting": ("convert",),
+    "pipeline.listening": ("Listener", "Update"),
     "pipeline.options": ("SpeechOptions",),
     "pipeline.result": ("Captions",),
     "pipeline.syncing.api": ("sync",),

@@ -18,7 +18,7 @@ from wordcue import Word
 from wordcue.backends import Heard, Hints
 from wordcue.backends.kyutai.tokens import StreamToken, spell, spell_as_written
 from wordcue.pipeline.jobs import Job
-from wordcue.pipeline.listening import _Cues
+from wordcue.pipeline.listening import LiveCues
 from wordcue.pipeline.live_output import LiveWriter
 from wordcue.speech.live.hearing import Hearing
 from wordcue.speech.live.rehearing import rehear
@@ -71,7 +71,7 @@ def test_every_word_is_written_once_and_the_file_is_always_valid(seed, format, p
         text = f"w{chr(97 + number % 26)}{chr(97 + number // 26)}" + chance.choice(["", "", "", "", ",", "."])
         words.append(Word(text, time_ms, time_ms := time_ms + chance.randint(120, 450), speaker=speaker))
         speaker = chance.choice("12") if text.endswith(".") else speaker
-    cues, writer = _Cues(Job.among({"preset": preset})), LiveWriter(format)
+    cues, writer = LiveCues(Job.among({"preset": preset})), LiveWriter(format)
     written, done = writer.head, 0
     for heard_ms in range(0, time_ms + 1800, 600):
         final = [word for word in words[done:] if word.end_ms < heard_ms - 1000]

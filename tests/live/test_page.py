@@ -8,7 +8,7 @@ import requests
 from wordcue import Word
 from wordcue.hosts.live_page import LivePage
 from wordcue.pipeline.jobs import Job
-from wordcue.pipeline.listening import _Cues
+from wordcue.pipeline.listening import LiveCues
 from wordcue.speech.live.hearing import Hearing
 
 JOB = Job.among({"overrides": {"colour": "#00FF00"}})
@@ -25,7 +25,7 @@ def test_words_show_as_text_in_the_presets_look_and_go_with_the_speech(server):
         pytest.skip("needs chromium on PATH")
     from playwright.sync_api import expect, sync_playwright
 
-    cues = _Cues(JOB)
+    cues = LiveCues(JOB)
     with sync_playwright() as playwright:
         quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
         page = playwright.chromium.launch(executable_path=chromium, args=quiet).new_page()

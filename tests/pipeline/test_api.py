@@ -20,6 +20,7 @@ def names(*options):
     ("call", "options"),
     [
         (wordcue.caption, names(SpeechOptions, CaptionOptions, ModelOptions) - {"edits", "speaker_count"}),
+        (wordcue.listen, names(ModelOptions)),
         (wordcue.render, names(CaptionOptions)),
         (wordcue.Transcriber.transcribe, names(SpeechOptions)),
     ],

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from wordcue.core.model import Word
 
+TRANSCRIBING = "Transcribing"  # the stage that a batch adds up over its files
+
 
 @dataclass(frozen=True, slots=True)
 class Progress:

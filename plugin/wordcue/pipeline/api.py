@@ -2,12 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from wordcue.core.model import Transcript
 from wordcue.core.progress import OnProgress, ignore_progress
 from wordcue.media.source import Source
 from wordcue.pipeline.jobs import Job
 from wordcue.pipeline.result import Captions
+
+if TYPE_CHECKING:
+    from wordcue.pipeline.listening import Listener
 
 
 def caption(
@@ -96,3 +100,39 @@ def render(
     """
     job = Job.among(locals())
     return job.render(words, None if media is None else Source.of(media), on_progress or ignore_progress)
+
+
+def listen(
+    source: str | Path,
+    *,
+    raw_pcm: bool = False,
+    wait_s: float = 30.0,
+    language: str | None = None,
+    audio_track: int | str | None = None,
+    glossary: str | Path | Sequence[str] = (),
+    translate: bool = False,
+    preset: str | Path = "default",
+    overrides: Mapping[str, object] = {},
+    speakers: bool | int | str | Sequence[str] | None = None,
+    verbatim: bool = False,
+    replacements: str | Path | Mapping[str, str] | None = None,
+    mask: str | Path | Sequence[str] | None = None,
+    backend: str = "auto",
+    model: str | Path | None = None,
+    device: str = "auto",
+    options: Mapping[str, str] = {},
+    on_progress: OnProgress | None = None,
+) -> "Listener":
+    """Caption sound as it arrives. Iterate over the result for updates. Other keywords are as for `caption`.
+
+    Args:
+        source: "mic", "mic:NAME", "-" for standard input, a file that may be growing, or a URL.
+        raw_pcm: The sound has no header: 16-bit little-endian, mono, 16 kHz.
+        wait_s: How long to wait for a file to grow, or for a stream to come back.
+    """
+    job = Job.among(locals())
+    from wordcue.media.feed import Feed
+    from wordcue.pipeline.listening import Listener
+
+    feed = Feed(str(source), raw_pcm, audio_track, wait_s)
+    return Listener(feed, job, job.transcriber(), on_progress or ignore_progress)

@@ -48,14 +48,14 @@ class Job:
     def check(self) -> None:
         """Fail now for a mistake that would stop every file."""
         self.caption.load_preset(self.speech.written_language)
-        self.caption.text_style(self.speech.terms())
+        self.caption.wording(self.speech.terms())
 
     def captions(
         self, media: Source, transcriber: "Transcriber", on_progress: OnProgress = ignore_progress
     ) -> Captions:
         """Hear the media and make its captions, with nothing written."""
         self.caption.load_preset()  # a mistake in it should cost no time
-        style = self.caption.text_style(self.speech.terms())
+        style = self.caption.wording(self.speech.terms())
         speech = replace(self.speech, speaker_count=cast.count) if (cast := self.caption.cast) else self.speech
         transcript = transcriber.stream(media, speech, cache=self.cache, on_progress=on_progress).transcript()
         if self.cache and self._is_named_by_speech:
@@ -74,7 +74,7 @@ class Job:
             transcripts = [transcript]
         else:
             transcripts, media = cached_transcripts(Source(Path(words)), self.speech), media or Source(Path(words))
-        style = self.caption.text_style(self.speech.terms())
+        style = self.caption.wording(self.speech.terms())
         refusals: list[WordcueError] = []
         for transcript in transcripts:  # edits tell which of several they were made from
             try:

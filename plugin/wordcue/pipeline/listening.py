@@ -57,7 +57,7 @@ class Listener:
 
     def __iter__(self) -> Iterator[Update]:
         cast = self._job.caption.cast
-        voices, cues = Voices(cast.count if cast else None), _Cues(self._job)
+        voices, cues = Voices(cast.count if cast else None), LiveCues(self._job)
         heard_ms, late_since_ms, told = 0, None, set[str]()
         try:
             for hearing in self._hearings():
@@ -95,7 +95,7 @@ def _behind(heard_ms: int, waiting_ms: int) -> Notice:
     return Notice(message, "behind", [(heard_ms, heard_ms + waiting_ms)])
 
 
-class _Cues:
+class LiveCues:
     """Lays out only the words that are not yet in a settled cue, so the work doesn't grow with the hours."""
 
     def __init__(self, job: Job) -> None:

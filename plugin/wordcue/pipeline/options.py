@@ -12,7 +12,7 @@ from wordcue.core.model import Task
 if TYPE_CHECKING:
     from wordcue.captions.presets import Preset
     from wordcue.captions.speakers import Cast
-    from wordcue.text.style import TextStyle
+    from wordcue.text.style import Wording
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,13 +128,13 @@ class CaptionOptions(Options):
 
         return None if self.speakers is None or self.speakers is False else parse_speakers(self.speakers)
 
-    def text_style(self, glossary: Sequence[str] = ()) -> "TextStyle":
+    def wording(self, glossary: Sequence[str] = ()) -> "Wording":
         from wordcue.text.glossary import read_glossary
         from wordcue.text.replacements import read_replacements
-        from wordcue.text.style import TextStyle
+        from wordcue.text.style import Wording
 
         pairs, mask = self.replacements or {}, self.mask or ()
-        return TextStyle(
+        return Wording(
             self.verbatim,
             tuple(glossary),
             read_replacements(Path(pairs), self.encoding) if isinstance(pairs, str | Path) else tuple(pairs.items()),

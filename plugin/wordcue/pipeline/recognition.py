@@ -8,7 +8,7 @@ from pathlib import Path
 from wordcue.backends.protocol import Backend, Hints
 from wordcue.core.model import Transcript, Word
 from wordcue.core.notices import Notice
-from wordcue.core.progress import OnProgress, Progress, ignore_progress
+from wordcue.core.progress import TRANSCRIBING, OnProgress, Progress, ignore_progress
 from wordcue.inference.audio import SAMPLES_PER_MS, Audio
 from wordcue.media.level import even_out
 from wordcue.media.recording import Recording
@@ -49,7 +49,7 @@ def recognise(
     sample_count = done_ms = 0
 
     def report(words: tuple[Word, ...] = ()) -> None:
-        on_progress(Progress("Transcribing", done_ms, info.duration_ms, words))
+        on_progress(Progress(TRANSCRIBING, done_ms, info.duration_ms, words))
 
     def counted_audio() -> Iterator[Audio]:
         nonlocal sample_count

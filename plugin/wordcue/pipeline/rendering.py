@@ -14,7 +14,7 @@ from wordcue.media.source import Source
 from wordcue.pipeline.cache import MediaCache
 from wordcue.pipeline.options import CaptionOptions
 from wordcue.pipeline.result import Captions
-from wordcue.text.style import TextStyle, restyle
+from wordcue.text.style import Wording, restyle
 
 OWN_TEXT = "Words from your own script or edits are kept as they are: nothing in them was replaced or masked."
 NO_SOUNDS = "The transcript was made without --sounds, so there are no tags. Caption the media with --sounds."
@@ -24,7 +24,7 @@ NO_SHOTS = "The transcript has no shot changes, so cues aren't timed to them. Gi
 def make_captions(
     transcript: Transcript,
     options: CaptionOptions,
-    style: TextStyle,
+    style: Wording,
     media: Source | None = None,
     *,
     saved: Track | None = None,

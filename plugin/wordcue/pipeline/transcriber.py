@@ -14,7 +14,7 @@ from wordcue.backends import Backend, Hints, Setup, backend_version, load_backen
 from wordcue.backends.protocol import delegate
 from wordcue.core.errors import MediaError, WordcueError
 from wordcue.core.model import Origin, Transcript, Word
-from wordcue.core.progress import OnProgress, Progress, ignore_progress
+from wordcue.core.progress import TRANSCRIBING, OnProgress, Progress, ignore_progress
 from wordcue.inference.audio import SAMPLE_RATE_HZ
 from wordcue.inference.store import model_identity
 from wordcue.media.identity import digest, media_key
@@ -200,7 +200,7 @@ class Transcriber:
         if entries and (count := options.speaker_count) and not (transcript and len(transcript.speakers) == count):
             transcript = transcripts.load(entry := entries.path((settings, count)))
         if transcript:
-            on_progress(Progress("Transcribing", transcript.duration_ms or 0, transcript.duration_ms, transcript.words))
+            on_progress(Progress(TRANSCRIBING, transcript.duration_ms or 0, transcript.duration_ms, transcript.words))
             if transcript.words:
                 yield transcript.words
             return transcript

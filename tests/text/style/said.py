@@ -1,5 +1,5 @@
 from wordcue.core.model import Word, join_words
-from wordcue.text.style import TextStyle, restyle
+from wordcue.text.style import Wording, restyle
 
 
 def said(text, **fields):
@@ -13,4 +13,4 @@ def said(text, **fields):
 
 
 def written(text, language="en", **style):
-    return join_words(restyle(said(text), language, TextStyle(**style))).replace("\u00a0", "_")
+    return join_words(restyle(said(text), language, Wording(**style))).replace("\u00a0", "_")

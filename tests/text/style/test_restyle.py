@@ -8,7 +8,7 @@ import pytest
 import wordcue
 from tests.text.style.said import said, written
 from wordcue.core.model import Transcript, join_words
-from wordcue.text.style import TextStyle, restyle
+from wordcue.text.style import Wording, restyle
 
 TALK = "Um, we we paid twenty five dollars, damn it."
 POOL = """a an the of and to one two oh double five ten twenty twenty-five hundred thousand million point percent per
@@ -17,7 +17,7 @@ cent dollars cents pounds first second March may am p.m. 3 10.30 $5 5% 007 1,000
 
 
 def test_supplied_words_and_verbatim_text_are_untouched():
-    style = TextStyle(replacements=(("paid", "owed"),), masked=("damn",))
+    style = Wording(replacements=(("paid", "owed"),), masked=("damn",))
     assert restyle(said(TALK, supplied=True), "en", style) == said(TALK, supplied=True)
     assert written(TALK, verbatim=True) == TALK
 
@@ -49,7 +49,7 @@ def test_masks_cover_listed_words_and_no_others():
 def test_any_words_come_out_in_order_and_inside_their_time(language):
     pool = POOL.split()
     chance = random.Random(7)
-    style = TextStyle(glossary=("GPT-4", "one two"), replacements=(("the", ""), ("we a", "x y")), masked=("d*",))
+    style = Wording(glossary=("GPT-4", "one two"), replacements=(("the", ""), ("we a", "x y")), masked=("d*",))
     for _ in range(400):
         texts = [chance.choice(pool) + chance.choice([""] * 12 + [",", ".", "-", "'s", " |"]) for _ in range(12)]
         words = said(" ".join(texts))

@@ -7,7 +7,7 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import TYPE_CHECKING
 
-from wordcue.core.progress import OnProgress, Progress, ignore_progress
+from wordcue.core.progress import TRANSCRIBING, OnProgress, Progress, ignore_progress
 from wordcue.pipeline.batch.tasks import Outcome, Task
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ class _Meter:
         self._done = 0
 
     def advance(self, media: Path, progress: Progress) -> None:
-        if progress.stage != "Transcribing":
+        if progress.stage != TRANSCRIBING:
             self._on_progress(progress)
         elif progress.total:
             self._move(media, min(STEPS_PER_FILE * progress.done // progress.total, STEPS_PER_FILE - 1))

@@ -10,7 +10,7 @@ import numpy as np
 from wordcue.backends.protocol import Hints
 from wordcue.core.model import Word
 from wordcue.core.notices import Notice, Span
-from wordcue.core.progress import OnProgress, Progress
+from wordcue.core.progress import TRANSCRIBING, OnProgress, Progress
 from wordcue.inference.audio import Floats
 from wordcue.inference.vad import FRAME_MS, detect_voice
 from wordcue.media.level import even_out
@@ -77,7 +77,7 @@ class Soundtrack:
         total, languages = len(self._heard) + len(numbers), set()
 
         def report() -> None:
-            self._on_progress(Progress("Transcribing", len(self._heard), total))
+            self._on_progress(Progress(TRANSCRIBING, len(self._heard), total))
 
         def hear_window(window: Window) -> Passage:
             engine.on_window()

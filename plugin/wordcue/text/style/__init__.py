@@ -18,19 +18,19 @@ from wordcue.text.word_classes import SAMPLE_WORDS, looks_english
 
 
 @dataclass(frozen=True, slots=True)
-class TextStyle:
+class Wording:
     verbatim: bool = False  # no figures and no clean read; replacements and masks still apply
     glossary: tuple[str, ...] = ()  # terms that come out exactly as they are here
     replacements: tuple[tuple[str, str], ...] = ()  # what the captions would say, and what they should
     masked: tuple[str, ...] = ()  # words and phrases to hide; * stands for any letters
 
 
-def restyle(words: Sequence[Word], language: str | None, style: TextStyle | None = None) -> list[Word]:
+def restyle(words: Sequence[Word], language: str | None, style: Wording | None = None) -> list[Word]:
     """`words` as captions write them. Each speaker's turn is taken alone, and supplied words stay as they are.
 
     More words may change the last few of the result: "twenty" is 20 until "five" follows.
     """
-    style = style or TextStyle()
+    style = style or Wording()
     if style.verbatim and not style.replacements and not style.masked:
         return list(words)
     if language is None and looks_english([word.text for word in words[:SAMPLE_WORDS]]):
