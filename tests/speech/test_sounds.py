@@ -102,6 +102,13 @@ def test_karaoke_passes_over_tags(format, lit):
     assert "[applause]" in tagged and lit not in tagged and lit in spoken
 
 
+def test_karaoke_passes_over_a_tag_in_edited_captions(tmp_path):
+    heard = Transcript((Word("Thanks.", 0, 500),), "en", 9000, sounds=(Sound("applause", 2000, 4000),))
+    (edits := tmp_path / "a.srt").write_text(wordcue.render(heard, sounds=True).text("srt"))
+    text = wordcue.render(heard, edits=edits).text("vtt", karaoke=True)
+    assert "<c>Thanks.</c>" in text and text.endswith("\n[applause]\n")
+
+
 def test_render_tags_only_on_request_and_says_when_nobody_listened():
     heard = Transcript((Word("Thanks.", 0, 500),), "en", 9000, sounds=(Sound("applause", 2000, 4000),))
     assert [len(wordcue.render(heard, sounds=wanted).cues) for wanted in (False, True)] == [1, 2]

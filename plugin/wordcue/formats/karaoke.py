@@ -14,8 +14,9 @@ Span = tuple[int, int]
 
 
 def is_lit(cue: Cue) -> bool:
-    """Karaoke passes over a tag such as [applause], which nobody says."""
-    return cue.kind != "sound"
+    """Karaoke passes over a tag such as [applause], which nobody says. One read from a file has only its brackets."""
+    text = cue.text
+    return cue.kind != "sound" and not (text.startswith("[") and text.find("]") == len(text) - 1)
 
 
 def lit_spans(cue: Cue) -> list[Span]:
