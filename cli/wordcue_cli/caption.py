@@ -13,6 +13,7 @@ from wordcue_cli.backend_options import backend_options
 from wordcue_cli.batch import batch_options, caption_many
 from wordcue_cli.delivery_options import FILE, delivery_options
 from wordcue_cli.listening_options import listening_options
+from wordcue_cli.look_options import look_options
 from wordcue_cli.preset_options import preset_options
 from wordcue_cli.sound_options import sounds_option
 from wordcue_cli.speaker_options import SpeakersCommand, speakers_option
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
 @encoding_option
 @wording_options
 @preset_options
+@look_options
 @backend_options
 @batch_options
 def command(

@@ -35,6 +35,11 @@ OPTIONS = (
     click.option("--timestamps", is_flag=True, help="Give each paragraph of txt, md or docx its time."),
     click.option("--burn", is_flag=True, help="Write a new video with the captions drawn in."),
     click.option("--embed", is_flag=True, help="Write a new video with a subtitle track."),
+    click.option("--overlay", is_flag=True, help="Write the captions alone, as a transparent .mov, or .webm with -o."),
+    click.option("--background", type=FILE, metavar="FILE", help="A picture or video to burn onto, as for a song."),
+    click.option("--preview", is_flag=True, help="Write only a picture of one captioned frame."),
+    click.option("--preview-at", metavar="TIME", help="Preview this moment, such as 12.5 or 1:02."),
+    click.option("--preview-looks", is_flag=True, help="Preview every built-in look, on one sheet."),
     click.option("--force", is_flag=True, help="Replace outputs that exist."),
 )
 

@@ -14,6 +14,7 @@ from wordcue_cli import display
 from wordcue_cli.backend_options import backend_options
 from wordcue_cli.delivery_options import FILE
 from wordcue_cli.listening_options import live_options
+from wordcue_cli.look_options import look_options
 from wordcue_cli.preset_options import preset_options
 from wordcue_cli.speaker_options import speakers_option
 from wordcue_cli.wording_options import wording_options
@@ -38,6 +39,7 @@ Sink = Callable[["Update"], object]
 @speakers_option
 @wording_options
 @preset_options
+@look_options
 @backend_options
 def command(
     source: str, format_name: str | None, path: Path | None, page: bool, port: int, raw: bool, wait: float, **named: Any

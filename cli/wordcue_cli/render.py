@@ -9,6 +9,7 @@ import click
 
 from wordcue_cli import display
 from wordcue_cli.delivery_options import FILE, delivery_options
+from wordcue_cli.look_options import look_options
 from wordcue_cli.preset_options import preset_options
 from wordcue_cli.sound_options import sounds_option
 from wordcue_cli.speaker_options import SpeakersCommand, speakers_option
@@ -32,6 +33,7 @@ from wordcue_cli.wording_options import wording_options
 @encoding_option
 @wording_options
 @preset_options
+@look_options
 def command(words: Path, media: Path | None, **settings: Any) -> None:
     """Make new captions from a transcript, with no model.
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from wordcue.captions.presets import load_preset, preset_names
+from wordcue.captions.presets import LOOKS, load_preset, preset_names
 from wordcue.captions.rules import Rules
 from wordcue.core.errors import UsageError, WordcueError
 
@@ -18,7 +18,7 @@ def saved(tmp_path):
 
 
 def test_the_built_in_presets_load_and_describe_themselves():
-    assert preset_names() == ["default", "bbc", "broadcast-608", "karaoke", "netflix", "one-word", "shorts", "youtube"]
+    assert preset_names() == ["default", *sorted(["bbc", "broadcast-608", "netflix", "youtube", *LOOKS])]
     assert all(load_preset(name).description for name in preset_names())
 
 

@@ -154,7 +154,8 @@ def test_size_follows_the_picture(ffmpeg, tmp_path):
         {"size_percent": float("nan")},
         {"size_percent": True},
         {"bold": "yes"},
-        {"highlight": "glow"},
+        {"highlight": "sparkle"},
+        {"emphasise": "word"},
         {"position": ["top"]},
     ],
 )

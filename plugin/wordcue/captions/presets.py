@@ -2,6 +2,7 @@
 
 import dataclasses
 import difflib
+import re
 import tomllib
 from collections.abc import Collection, Mapping
 from contextlib import suppress
@@ -21,6 +22,21 @@ MAX_CHAIN = 16
 KEYS = ("version", "description", "extends", "karaoke", "rules", "languages", "style")
 RULE_KEYS = tuple(rule.name for rule in dataclasses.fields(Rules))
 STYLE_KEYS = tuple(option.name for option in dataclasses.fields(Style))
+LOOKS = (
+    "shorts",
+    "box",
+    "reveal",
+    "glow",
+    "sticker",
+    "one-word",
+    "comic",
+    "underline",
+    "podcast",
+    "cinema",
+    "karaoke",
+    "lyrics",
+)
+FONT_SUFFIXES = (".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2")
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel carries the checkout's presets/ inside the package.
@@ -65,11 +81,11 @@ def load_preset(
     preset = Preset(path.stem)
     for file, table in _read_chain(path):
         try:
-            preset = _amended(replace(preset, description=""), table, codes)
+            preset = _amended(replace(preset, description=""), table, codes, file.parent)
         except ValueError as error:
             raise WordcueError(f"{file}: {error}.") from error
     try:
-        return _amended(preset, _as_table(overrides), codes)
+        return _amended(preset, _as_table(overrides), codes, Path())
     except ValueError as error:
         raise UsageError(f"{error}.") from error
     except WordcueError as error:
@@ -85,7 +101,7 @@ def _codes(language: str | None) -> list[str]:
     return [code, (language or "").lower().replace("_", "-")]
 
 
-def _amended(preset: Preset, table: Table, codes: list[str]) -> Preset:
+def _amended(preset: Preset, table: Table, codes: list[str], folder: Path) -> Preset:
     by_language = {code.lower(): limits for code, limits in table.get("languages", {}).items()}
     changes = dict(table.get("rules", {}))
     for limits in by_language.values():  # a slip for one language shows at once, whatever is spoken
@@ -95,10 +111,24 @@ def _amended(preset: Preset, table: Table, codes: list[str]) -> Preset:
     return replace(
         preset,
         rules=replace(preset.rules, **changes),
-        style=replace(preset.style, **table.get("style", {})),
+        style=replace(preset.style, **_with_font_file(table.get("style", {}), folder)),
         karaoke=table.get("karaoke", preset.karaoke),
         description=table.get("description", preset.description),
     )
+
+
+def _with_font_file(style: Table, folder: Path) -> Table:
+    """`font` may name a file, which then gives the family's name."""
+    font = style.get("font")
+    if isinstance(font, Path) or (isinstance(font, str) and font.lower().endswith(FONT_SUFFIXES)):
+        style = style | {"font_file": str(font)}
+    if not (isinstance(name := style.get("font_file"), str) and name):
+        return style if font is None else {"font_file": ""} | style
+    from wordcue.text.fonts import read_font
+
+    path = (folder / Path(name).expanduser()).absolute()
+    family = " ".join(re.findall(r"\w+", read_font(path)[0].wider_family))[:100]
+    return style | {"font": family or Style().font, "font_file": str(path)}
 
 
 def _as_table(overrides: Mapping[str, object]) -> Table:

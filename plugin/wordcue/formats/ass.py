@@ -7,7 +7,7 @@ from functools import partial
 
 from wordcue.captions.speakers import speaker_names
 from wordcue.captions.style import Style, rgba
-from wordcue.core.notices import Notice
+from wordcue.core.notices import Notice, Span
 from wordcue.core.styling import PLAIN
 from wordcue.core.track import Cue, Native, Placement, Track
 from wordcue.formats import ass_highlights
@@ -20,19 +20,20 @@ from wordcue.formats.direction import has_right_to_left
 from wordcue.formats.document import Document
 from wordcue.formats.escapes import one_line
 from wordcue.formats.layout import line_heights_px, margins
+from wordcue.formats.looks.script import Drawing, fonts_section
 from wordcue.formats.pieces import lines_of, pieces_of, say_the_same, speakers_in
 
 SIGNATURE = re.compile(r"^[ \t]*\[(?:Script Info|Events)\]", re.IGNORECASE | re.MULTILINE)
 # The actor of events that only decorate another event's text.
 EFFECT_NAME = "wordcue-effect"
 TRANSPARENT = "#00000000"
-BOX_PADDING = 0.1  # of a line's height
-PANEL_PADDING = 0.15
+PANEL_PADDING = 0.15  # of a line's height
 _ALIGNMENTS = {"bottom": 2, "middle": 5, "top": 8}
-_OUTLINED, _BOXED, _ON_PANEL = 1, 3, 4  # border styles; the last is libass's own
+_OUTLINED, _ON_PANEL = 1, 4  # border styles; the last is libass's own
 # With this "encoding", libass orders right-to-left text across override tags, not afresh between each pair.
 _WHOLE_LINE_DIRECTION = -1
 _DEFAULT_ENCODING = 1
+_LOOK_STYLE = "Style: Look,Arial,20,&H00FFFFFF,&H00FFFFFF,&H00000000,&H00000000,0,0,0,0,100,100,0,0,1,0,0,5,0,0,0,-1"
 _TIME = re.compile(rf"\s*({LOOSE_TIME})\s*")
 _OWN_HIGHLIGHT = re.compile(r"\\(?:kf?\d|t\()")
 _SET_BY_CUE = ("start", "end", "name", "text")
@@ -43,7 +44,8 @@ _HEAD = """\
 ScriptType: v4.00+
 PlayResX: {width}
 PlayResY: {height}
-WrapStyle: 0
+WrapStyle: {wrapping}
+Kerning: yes
 ScaledBorderAndShadow: yes
 YCbCr Matrix: None
 Language: {language}
@@ -53,7 +55,7 @@ Format: Name, Fontname, Fontsize, PrimaryColour, SecondaryColour, OutlineColour,
 StrikeOut, ScaleX, ScaleY, Spacing, Angle, BorderStyle, Outline, Shadow, Alignment, MarginL, MarginR, MarginV, Encoding
 {styles}
 
-[Events]
+{fonts}[Events]
 Format: Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text
 """
 
@@ -130,6 +132,8 @@ def write(document: Document) -> str:
     """A track from an ASS file keeps that file's styles, unless karaoke or a preset asks for another look."""
     if (native := _own_styles(document)) and not _is_restyled(document):
         return _in_own_styles(document, native)
+    if not ass_highlights.can_draw(document.style, document.karaoke, document.cues):
+        return _staged(document, is_handed_on=True).script
     style, picture, offset_ms = document.style, document.picture, document.offset_ms
     usual_px, heights_px = line_heights_px(style, picture, document.cues)
     names, events = speaker_names(document.track.speakers), []
@@ -145,8 +149,44 @@ def write(document: Document) -> str:
             events.append(f"Dialogue: {layer.depth},{times},{layer.style_name},{name},0,0,0,,{text}\n")
     mixed = any(has_right_to_left(cue.text) for cue in document.cues)
     styles = _styles(document, usual_px, _WHOLE_LINE_DIRECTION if mixed else _DEFAULT_ENCODING)
-    head = _HEAD.format(width=picture.width_px, height=picture.height_px, language=document.language, styles=styles)
-    return head + "".join(events)
+    return _head(document, styles) + "".join(events)
+
+
+def drawing(document: Document, span: Span | None = None) -> Drawing:
+    """For drawing on this machine, with its fonts. With a `span`, cues that don't show in it are left out."""
+    if (native := _own_styles(document)) and not _is_restyled(document):
+        return replace(_staged(document, span), script=_in_own_styles(document, native))
+    return _staged(document, span)
+
+
+def _staged(document: Document, span: Span | None = None, *, is_handed_on: bool = False) -> Drawing:
+    """Every word is an event of its own. A file that is handed on also holds each cue whole, unseen, for readers."""
+    from wordcue.formats.looks.staging import Stage  # it loads the fonts
+
+    stage, names, lines = Stage(document), speaker_names(document.track.speakers), []
+
+    def add(depth: int, start_ms: int, end_ms: int, style: str, name: str, text: str) -> None:
+        times = f"{_time(document.offset_ms, start_ms)},{_time(document.offset_ms, end_ms)}"
+        lines.append(f"Dialogue: {depth},{times},{style},{name},0,0,0,,{text}\n")
+
+    for index, cue in enumerate(document.cues):
+        if is_handed_on:
+            tags = _place_tags(cue.placement, Placement(), stage.size_px, document.style.position != "bottom")
+            text = rf"{{{tags}\alpha&HFF&}}{with_overrides(pieces_of(cue.lines))}"
+            add(0, cue.start_ms, cue.end_ms, "Default", _actor(cue, names), text)
+        for event in stage.events(index) if span is None or stage.shows(index, span) else ():
+            add(event.depth, event.start_ms, event.end_ms, "Look", EFFECT_NAME, event.text)
+    setter = stage.setter
+    styles = _styles(document, stage.line_px, _DEFAULT_ENCODING) + "\n" + _LOOK_STYLE
+    head = _head(document, styles, fonts_section(setter, is_handed_on=is_handed_on))
+    return Drawing(
+        head + "".join(lines), setter.font.wider_family, frozenset(setter.missing), frozenset(setter.left_out)
+    )
+
+
+def _head(document: Document, styles: str, fonts: str = "") -> str:
+    size = {"width": document.picture.width_px, "height": document.picture.height_px}
+    return _HEAD.format(**size, language=document.language, styles=styles, fonts=fonts, wrapping=2 if fonts else 0)
 
 
 def changes(document: Document) -> list[Notice]:
@@ -217,7 +257,7 @@ def _styles(document: Document, height_px: float, encoding: int) -> str:
     def line(name: str, primary: str, edge_colour: str, back: str, border: int, edge: float, shadow: float) -> str:
         colours = ",".join(map(_colour, (primary, style.colour, edge_colour, back)))
         return (
-            f"Style: {name},{style.font},{height_px:.1f},{colours},{-style.bold},0,0,0,100,100,0,0,"
+            f"Style: {name},{style.font},{height_px:.1f},{colours},{-style.bold},{-style.italic},0,0,100,100,0,0,"
             f"{border},{edge * height_px:.1f},{shadow * height_px:.1f},"
             f"{_ALIGNMENTS[style.position]},{side_px},{side_px},{vertical_px},{encoding}"
         )
@@ -228,8 +268,6 @@ def _styles(document: Document, height_px: float, encoding: int) -> str:
     lines = [line("Default", primary, style.outline_colour, SHADOW_COLOUR, _OUTLINED, outline, shadow)]
     if style.has_background:
         lines.append(line("Panel", TRANSPARENT, TRANSPARENT, style.background_colour, _ON_PANEL, 0, PANEL_PADDING))
-    if document.karaoke and style.highlight == "box":
-        lines.append(line("Box", TRANSPARENT, style.highlight_colour, TRANSPARENT, _BOXED, BOX_PADDING, 0))
     return "\n".join(lines)
 
 

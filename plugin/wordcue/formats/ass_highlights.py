@@ -1,28 +1,22 @@
-"""The override tags that highlight words in ASS.
+"""The override tags that highlight words in ASS where a cue can stay one event, which is easy to edit.
 
-A cue stays one event, so it is easy to edit and its line can't shift. Whatever must be drawn under or over the text is
-a second event with the same words, unseen but for the part that it adds, so the renderer lays both out alike.
+A panel is a second event with the same words, unseen, so the renderer lays both out alike.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from wordcue.captions.style import Style, rgba
+from wordcue.captions.style import Style
 from wordcue.core.model import Word
 from wordcue.core.track import Cue
 from wordcue.formats.ass_tags import colour_code, with_overrides
 from wordcue.formats.direction import has_right_to_left, runs_right_to_left
-from wordcue.formats.karaoke import Span, is_lit, lit_spans, marked_lines
+from wordcue.formats.karaoke import Span, is_lit, lit_colour, lit_spans, marked_lines
 from wordcue.formats.pieces import pieces_of
-from wordcue.text.width import width
 
 SHADOW_COLOUR = "#00000080"
-POP_SCALE = 1.12
-POP_GROWTH_COLUMNS = 0.45  # a long word grows less, to stay off its neighbours
-POP_SPACE_PERCENT = 145  # wider spaces give it room
-POP_RISE_MS = 60
-_PANEL_DEPTH, _BOX_DEPTH, _TEXT_DEPTH, _POP_DEPTH = range(4)
+_PANEL_DEPTH, _TEXT_DEPTH = 0, 2
 _RIGHT_TO_LEFT_MARK = "\u200f"
-_HIDDEN = r"\alpha&HFF&"
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,38 +86,23 @@ def _sweep(cue: Cue, style: Style, spans: list[Span]) -> list[Layer]:
 
 
 def _colour(cue: Cue, style: Style, spans: list[Span]) -> list[Layer]:
-    lit, plain = _fill(style.highlight_colour), [_fill(_own_colour(word, style)) for word in cue.words]
-    return [Layer(_TEXT_DEPTH, _tagged(cue, [_during(span, lit, off) for span, off in zip(spans, plain, strict=True)]))]
+    colours = [_own_colour(word, style) for word in cue.words]
+    tags = [_during(span, _fill(lit_colour(own, style)), _fill(own)) for span, own in zip(spans, colours, strict=True)]
+    return [Layer(_TEXT_DEPTH, _tagged(cue, tags))]
 
 
-def _box(cue: Cue, style: Style, spans: list[Span]) -> list[Layer]:
-    shown, hidden = rf"\3a{_alpha(style.highlight_colour)}", r"\3a&HFF&"
-    # The space after a word gets no box, and the box no padding that would cover the next line.
-    marks = [(rf"{{\ybord0{_during(span, shown, hidden)}}}", f"{{{hidden}}}") for span in spans]
-    boxes = Layer(_BOX_DEPTH, marked_lines(cue, _typefaces, marks), "Box")
-    on_box = _fill("#000000" if _is_light(style.highlight_colour) else "#FFFFFF") + r"\3a&HFF&\4a&HFF&"
-    plain = [_fill(_own_colour(word, style)) + _visible(style) for word in cue.words]
-    tags = [_during(span, on_box, off) for span, off in zip(spans, plain, strict=True)]
-    return [boxes, Layer(_TEXT_DEPTH, _tagged(cue, tags))]
+_HIGHLIGHTS = {"sweep": _sweep, "colour": _colour}
 
 
-def _pop(cue: Cue, style: Style, spans: list[Span]) -> list[Layer]:
-    """The line is centred, so a word that grows in a copy of it keeps its own centre."""
-    visible, lit, rest = _visible(style), _fill(style.highlight_colour), r"\fscx100\fscy100"
-    pops, texts, space = [], [], rf"{{\fscx{POP_SPACE_PERCENT}\fscy100}}"
-    for word, (start_ms, end_ms), colour in zip(cue.words, spans, _resting(cue, style, "1c"), strict=True):
-        percent = round(100 * min(POP_SCALE, 1 + POP_GROWTH_COLUMNS / max(width(word.text), 1)))
-        rise = rf"\t({start_ms},{min(start_ms + POP_RISE_MS, end_ms)},\fscx{percent}\fscy{percent})"
-        tag = rf"{lit}{rest}{rise}\t({end_ms},{end_ms},{rest}){_during((start_ms, end_ms), visible, _HIDDEN)}"
-        pops.append((f"{{{tag}}}", space))
-        texts.append((f"{{{colour}{rest}{_during((start_ms, end_ms), _HIDDEN, visible)}}}", space))
-    return [
-        Layer(depth, marked_lines(cue, _typefaces, marks))
-        for depth, marks in ((_TEXT_DEPTH, texts), (_POP_DEPTH, pops))
-    ]
-
-
-_HIGHLIGHTS = {"sweep": _sweep, "colour": _colour, "box": _box, "pop": _pop}
+def can_draw(style: Style, karaoke: bool, cues: Sequence[Cue]) -> bool:
+    """Whether the look needs nothing measured or moved."""
+    if style.capitals or not style.punctuation or style.emphasise or style.font_file or style.entrance != "none":
+        return False
+    if style.has_background and (style.corner_percent or style.background_shape != "block"):
+        return False
+    if karaoke and (style.highlight not in _HIGHLIGHTS or style.sing_along == "always"):
+        return False
+    return not any(run.style.emphasis for cue in cues for line in cue.lines for word in line for run in word.runs)
 
 
 def _tagged(cue: Cue, tags: list[str]) -> list[str]:
@@ -142,18 +121,5 @@ def centiseconds(time_ms: int) -> int:
     return max(time_ms, 0) // 10
 
 
-def _alpha(colour: str) -> str:
-    return f"&H{255 - rgba(colour)[3]:02X}&"
-
-
 def _fill(colour: str) -> str:
     return rf"\1c&H{colour_code(colour)}&"
-
-
-def _visible(style: Style) -> str:
-    return rf"\1a{_alpha(style.colour)}\3a{_alpha(style.outline_colour)}\4a{_alpha(SHADOW_COLOUR)}"
-
-
-def _is_light(colour: str) -> bool:
-    red, green, blue, _ = rgba(colour)
-    return 0.299 * red + 0.587 * green + 0.114 * blue > 150

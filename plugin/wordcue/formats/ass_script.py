@@ -12,7 +12,7 @@ from wordcue.formats.escapes import restore
 from wordcue.formats.pieces import Piece
 
 COLUMNS = ("layer", "start", "end", "style", "name", "marginl", "marginr", "marginv", "effect", "text")
-OWN_STYLES = {"Default", "Panel", "Box"}
+OWN_STYLES = {"Default", "Panel", "Box", "Look"}
 _STYLE_COLUMNS = (
     "name,fontname,fontsize,primarycolour,secondarycolour,outlinecolour,backcolour,bold,italic,underline,strikeout,"
     "scalex,scaley,spacing,angle,borderstyle,outline,shadow,alignment"

@@ -33,6 +33,7 @@ class Document:
     name: str = ""  # of the recording
     timestamps: bool = False  # each paragraph of a transcript shows its time
     as_read: AsRead | None = None
+    karaoke_by_preset: bool = False  # nobody asked for it in so many words
 
     @classmethod
     def of_track(cls, track: Track, *, frame_rate: Fraction | None = None) -> "Document":

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
+from wordcue.captions.style import Style, rgba
 from wordcue.core.model import Word
 from wordcue.core.track import Cue
 
@@ -9,6 +10,8 @@ from wordcue.core.track import Cue
 MIN_PAUSE_MS = 150
 # A cue that is snapped to a frame may lead its first word by less than a frame, which nobody could see.
 MIN_LEAD_MS = 20
+# Colours that differ by less, summed over red, green and blue, are hard to tell apart at a glance.
+MIN_COLOUR_DISTANCE = 90
 
 Span = tuple[int, int]
 
@@ -17,6 +20,17 @@ def is_lit(cue: Cue) -> bool:
     """Karaoke passes over a tag such as [applause], which nobody says. One read from a file has only its brackets."""
     text = cue.text
     return cue.kind != "sound" and not (text.startswith("[") and text.find("]") == len(text) - 1)
+
+
+def lit_colour(own: str, style: Style) -> str:
+    """The highlight's colour, unless the word has that already, as a speaker in yellow does."""
+    distance = sum(abs(a - b) for a, b in zip(rgba(own)[:3], rgba(style.highlight_colour)[:3], strict=True))
+    return style.colour if distance < MIN_COLOUR_DISTANCE and own != style.colour else style.highlight_colour
+
+
+def is_light(colour: str) -> bool:
+    red, green, blue, _ = rgba(colour)
+    return 0.299 * red + 0.587 * green + 0.114 * blue > 150
 
 
 def lit_spans(cue: Cue) -> list[Span]:

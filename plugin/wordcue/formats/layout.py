@@ -17,9 +17,7 @@ TALL_MARGINS = {"bottom": 0.26, "middle": 0.0, "top": 0.15}
 COLUMN_WIDTH = 0.46
 BOLD_COLUMN_WIDTH = 0.52
 CAPITALS_WIDTH = 1.25
-# Text shrinks to this share of its size, and is then wrapped. A pop's two layers might wrap apart, so it shrinks more.
-MIN_SHRINK = 0.9
-MIN_POP_SHRINK = 0.6
+MIN_SHRINK = 0.9  # text shrinks to this share of its size, and is then wrapped
 TYPICAL_CUE = 0.9
 
 
@@ -50,8 +48,7 @@ def line_heights_px(style: Style, picture: Picture, cues: Sequence[Cue]) -> tupl
     fits_px = [fitting_px([join_words(line) for line in cue.lines]) for cue in cues]
     wanted_px = min(picture.width_px, picture.height_px) * style.size_percent / 100
     typical_px = sorted(fits_px, reverse=True)[int(TYPICAL_CUE * len(fits_px))] if fits_px else wanted_px
-    pops = style.highlight == "pop"
-    least_px = (MIN_POP_SHRINK if pops else MIN_SHRINK) * wanted_px
+    least_px = MIN_SHRINK * wanted_px
     usual_px = max(min(wanted_px, typical_px), least_px)
     heights_px = []
     for cue, fit_px in zip(cues, fits_px, strict=True):

@@ -59,7 +59,7 @@ def _read_text(written: str) -> Marked:
 
 def write(document: Document) -> str:
     cues = list(with_labels(document.track).cues)
-    if document.karaoke:
+    if document.karaoke and not document.karaoke_by_preset:  # an editor would show every word's cue on its timeline
         colour = document.style.highlight_colour
         cues = [part for cue in cues for part in (_lit_in_turn(cue, colour) if is_lit(cue) else [cue])]
     offset_ms, directs = document.offset_ms, not direction.is_typed_backwards(cues)

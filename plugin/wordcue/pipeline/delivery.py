@@ -11,6 +11,7 @@ from wordcue.core.progress import OnProgress
 from wordcue.formats import FORMATS, format_named, format_of
 from wordcue.formats.timecode import check_start_timecode, parse_rate
 from wordcue.media.source import Source
+from wordcue.pipeline.ledger import record_of
 from wordcue.pipeline.options import Options
 from wordcue.pipeline.result import Captions, check_not_media
 
@@ -32,7 +33,7 @@ class Delivery(Options):
     """Which files are made from captions."""
 
     formats: tuple[str, ...] = ()  # SRT if nothing else is asked for
-    output: Path | None = None  # a caption file, STDOUT, or the video of `burn` or `embed`
+    output: Path | None = None  # a caption file, STDOUT, or the video of `burn`, `embed` or `overlay`
     folder: Path | None = None
     language_suffix: bool = False
     karaoke: bool | None = None
@@ -41,6 +42,11 @@ class Delivery(Options):
     timestamps: bool = False  # for each paragraph of a transcript
     burn: bool = False
     embed: bool = False
+    overlay: bool = False
+    background: Path | None = None  # a picture or a video to burn onto
+    preview: bool = False  # a picture, in place of every other output
+    preview_at: str | float | None = None
+    preview_looks: bool = False
     force: bool = False
     keep_existing: bool = False  # without `force`: make only the outputs that are missing, instead of failing
     stem: str | None = None  # in place of the input's, where two inputs share one
@@ -51,7 +57,11 @@ class Delivery(Options):
             format_named(name)
         if self.output and self.folder:
             raise UsageError("Use -o for one file or -d for a folder, not both.")
-        if self.output and (len(self.formats) > 1 or (self.burn and self.embed)) and not self._names_video:
+        if self.background and not (self.burn or self.previews):
+            raise UsageError("--background is for a video that is drawn here. Add --burn, or --preview.")
+        if self.previews and self.output and not (self._names_preview or self.videos or self.formats):
+            raise UsageError(f"{self.output}: a preview is a PNG. End its name in .png.")
+        if self.output and (len(self.formats) > 1 or len(self.videos) > 1) and not self._names_video:
             raise UsageError("-o names one file, but several were asked for. Use -d to choose their folder.")
         if self.output and self.formats and self.output.suffix.lower() in {each.suffix for each in FORMATS.values()}:
             suffix = format_named(self.formats[0]).suffix
@@ -60,21 +70,32 @@ class Delivery(Options):
                     f"{self.output}: is not a name for -f {self.formats[0]}. End it in {suffix}, or leave out -f."
                 )
 
+    @property
+    def videos(self) -> list[str]:
+        return [kind for kind in ("embed", "burn", "overlay") if getattr(self, kind)]
+
+    @property
+    def previews(self) -> bool:
+        return self.preview or self.preview_looks or self.preview_at is not None
+
     def paths(self, named_after: Path, media: Path | None, language: str | None) -> dict[str, Path]:
-        """Each output by its format, or by "burn" or "embed"."""
+        """Each output by its format, or by "burn", "embed", "overlay" or "preview"."""
         folder = self.folder or named_after.parent
         stem = self.stem or named_after.stem
+        if self.previews:
+            named = self.output if self._names_preview else None
+            return {"preview": named or folder / f"{stem}.{'looks' if self.preview_looks else 'preview'}.png"}
         if self.language_suffix and not stem.endswith(tag := f".{language or UNKNOWN_LANGUAGE}"):
             stem += tag
-        formats = [name.lower() for name in self.formats] or ([] if self.burn or self.embed else ["srt"])
+        formats = [name.lower() for name in self.formats] or ([] if self.videos else ["srt"])
         paths = {name: folder / (stem + FORMATS[name].suffix) for name in formats}
-        if self.burn or self.embed:
+        if self.videos:
             paths |= self._video_paths(folder, media)
         if self.output and self._names_video:
-            paths["burn" if self.burn else "embed"] = self.output
+            paths[self.videos[0]] = self.output
         elif self.output:
             name = formats[0] if self.formats else "srt" if self.output == STDOUT else format_of(self.output)
-            paths = {name: self.output} | {kind: paths[kind] for kind in ("burn", "embed") if kind in paths}
+            paths = {name: self.output} | {kind: paths[kind] for kind in self.videos}
         return paths
 
     def is_kept(self, path: Path) -> bool:
@@ -85,7 +106,9 @@ class Delivery(Options):
         paths = self.paths(named_after, media, language)
         if self.folder:
             make_folder(self.folder, "Choose another folder.")
-        inputs = [named_after, *inputs]
+        if self.previews and media is None:
+            raise UsageError("--preview needs the video. Give it with --media.")
+        inputs = [named_after, *inputs, *filter(None, [self.background])]
         for kind, path in paths.items():
             if path != STDOUT and not self.is_kept(path):
                 self._check_spares_inputs(kind, path, media, inputs)
@@ -95,7 +118,7 @@ class Delivery(Options):
         if self.karaoke and not any(kind not in FORMATS or FORMATS[kind].karaoke for kind in paths):
             able = ", ".join(name for name, format in FORMATS.items() if format.karaoke)
             raise UsageError(f"--karaoke needs --burn or a format that can highlight words: {able}.")
-        if self.timestamps and paths.keys().isdisjoint(("txt", "md", "docx")):
+        if self.timestamps and not self.previews and paths.keys().isdisjoint(("txt", "md", "docx")):
             raise UsageError("--timestamps needs a transcript to read: -f txt, md or docx.")
         if media:
             self._check_media(media, paths)
@@ -125,26 +148,51 @@ class Delivery(Options):
         notices += tuple(
             f"{path} was there already, and is kept." for kind, path in wanted.items() if kind not in paths
         )
-        if media and "embed" in paths:
-            notices += captions.embed(
-                media, paths["embed"], force=self._may_replace(paths["embed"]), karaoke=self.karaoke
-            )
-        if media and "burn" in paths:
-            notices += captions.burn(
-                media,
-                paths["burn"],
-                force=self._may_replace(paths["burn"]),
-                karaoke=self.karaoke,
-                audio_track=audio_track,
-                on_progress=on_progress,
-            )
+        for kind, path in paths.items():
+            if media and kind not in FORMATS:
+                notices += self._draw(kind, captions, media, path, audio_track, on_progress)
         # After the videos, so that a burn that is stopped leaves nothing in the way of the same command.
         for path, text in texts.items():
             write_bytes(path, text, force=self._may_replace(path))
         return Done(named_after, tuple(paths.values()), captions, notices, stdout)
 
+    def _draw(
+        self,
+        kind: str,
+        captions: Captions,
+        media: Path,
+        path: Path,
+        audio_track: int | str | None,
+        on_progress: OnProgress | None,
+    ) -> tuple[str, ...]:
+        force, karaoke, background = self._may_replace(path), self.karaoke, self.background
+        if kind == "embed":
+            return captions.embed(media, path, force=force, karaoke=karaoke)
+        if kind == "overlay":
+            return captions.overlay(media, path, force=force, karaoke=karaoke, on_progress=on_progress)
+        if kind == "preview":
+            at, looks = self.preview_at, self.preview_looks
+            return captions.preview(
+                media, path, at=at, looks=looks, force=force, karaoke=karaoke, background=background
+            )
+        return captions.burn(
+            media,
+            path,
+            force=force,
+            karaoke=karaoke,
+            audio_track=audio_track,
+            background=background,
+            on_progress=on_progress,
+        )
+
     def _may_replace(self, path: Path) -> bool:
-        return self.force or path in self.outdated
+        # Looks are tried one after another, so our own untouched preview is not worth keeping.
+        is_last_preview = self.previews and (record := record_of(path)) is not None and record.is_untouched(path)
+        return self.force or path in self.outdated or is_last_preview
+
+    @property
+    def _names_preview(self) -> bool:
+        return self.output is not None and self.output.suffix.lower() == ".png"
 
     def _check_spares_inputs(self, kind: str, path: Path, media: Path | None, inputs: Iterable[Path]) -> None:
         if media and is_same_file(path, media):
@@ -161,26 +209,35 @@ class Delivery(Options):
 
     @property
     def _names_video(self) -> bool:
-        if self.output in (None, STDOUT) or self.burn == self.embed:
+        if self.output in (None, STDOUT) or len(self.videos) != 1:
             return False
         return not any(str(self.output).lower().endswith(format.suffix) for format in FORMATS.values())
 
     def _video_paths(self, folder: Path, media: Path | None) -> dict[str, Path]:
         from wordcue.video.burn import burned_path
         from wordcue.video.embed import embedded_path
+        from wordcue.video.overlay import overlay_path
 
         if media is None:
-            raise UsageError("--burn and --embed need the video. Give it with --media.")
-        wanted = (("burn", self.burn, burned_path), ("embed", self.embed, embedded_path))
+            raise UsageError("--burn, --embed and --overlay need the video. Give it with --media.")
+        names = {"burn": burned_path, "embed": embedded_path, "overlay": overlay_path}
         named = media.with_name(self.stem + media.suffix) if self.stem else media
-        return {kind: folder / name(named).name for kind, asked, name in wanted if asked}
+        return {kind: folder / names[kind](named).name for kind in self.videos}
 
     def _check_media(self, media: Path, paths: Mapping[str, Path]) -> None:
-        if self.burn:
+        if "burn" in paths:
             from wordcue.video.burn import check_can_burn
 
-            check_can_burn(media, paths["burn"])
-        if self.embed:
+            check_can_burn(media, paths["burn"], self.background)
+        if "overlay" in paths:
+            from wordcue.video.overlay import check_can_overlay
+
+            check_can_overlay(media, paths["overlay"])
+        if "preview" in paths:
+            from wordcue.pipeline.previewing import check_can_preview
+
+            check_can_preview(self.preview_at)
+        if "embed" in paths:
             from wordcue.video.embed import check_can_embed
 
             check_can_embed(media, paths["embed"])

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from wordcue.captions.presets import STYLE_KEYS
 from wordcue.captions.speakers import name_speakers, speakers_of
 from wordcue.captions.track import make_track
 from wordcue.core.model import Transcript
@@ -36,9 +37,10 @@ def make_captions(
     `saved` are the edited cues that its file held. They stand, unless an option asks for other cues.
     """
     preset = options.load_preset(transcript.language)
+    rules = {key: value for key, value in options.overrides.items() if key not in (*STYLE_KEYS, "style", "karaoke")}
     saved = (
         saved
-        if replace(options, speakers=None, sounds=False, verbatim=False, replacements=None, mask=None)
+        if replace(options, overrides=rules, speakers=None, sounds=False, verbatim=False, replacements=None, mask=None)
         == CaptionOptions()
         else None
     )

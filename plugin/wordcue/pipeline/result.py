@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from wordcue.core.errors import UsageError
 from wordcue.core.files import write_bytes
-from wordcue.core.model import Transcript
+from wordcue.core.model import Picture, Transcript
 from wordcue.core.notices import Notice
 from wordcue.core.progress import OnProgress
 from wordcue.core.track import Cue, Track
@@ -91,11 +91,13 @@ class Captions:
         force: bool = False,
         karaoke: bool | None = None,
         audio_track: int | str | None = None,
+        background: str | Path | None = None,
         on_progress: OnProgress | None = None,
     ) -> tuple[str, ...]:
         """Write a new video with the captions drawn in. Returns notices for the user, a line each.
 
-        It plays the tracks that were heard, unless `audio_track` names others.
+        It plays the tracks that were heard, unless `audio_track` names others. `background` is a picture or a video
+        to show in place of the media's own, if it has one.
         """
         from wordcue.video.burn import burn
 
@@ -103,7 +105,55 @@ class Captions:
         Source(Path(media)).check_exists()
         if origin and origin.media_key != media_key(Source(Path(media))):  # another export has other tracks
             document = replace(document, transcript=replace(self.transcript, origin=None))
-        return burn(document, Path(media), Path(output), force=force, audio_track=audio_track, on_progress=on_progress)
+        backdrop = None if background is None else Path(background)
+        return burn(
+            document,
+            Path(media),
+            Path(output),
+            force=force,
+            audio_track=audio_track,
+            background=backdrop,
+            on_progress=on_progress,
+        )
+
+    def overlay(
+        self,
+        media: str | Path,
+        output: str | Path,
+        *,
+        force: bool = False,
+        karaoke: bool | None = None,
+        on_progress: OnProgress | None = None,
+    ) -> tuple[str, ...]:
+        """Write the captions alone, as a transparent .mov or .webm of the media's size, rate and length."""
+        from wordcue.video.overlay import overlay
+
+        return overlay(self.document(karaoke), Path(media), Path(output), force=force, on_progress=on_progress)
+
+    def frame(self, time_ms: int, *, size_px: tuple[int, int] | None = None, karaoke: bool | None = None) -> bytes:
+        """The captions at one moment, as a transparent PNG of the picture's size, or of another width and height."""
+        from wordcue.video.overlay import transparent_frame
+
+        document = self.document(karaoke)
+        return transparent_frame(document, Picture(*size_px, None) if size_px else document.picture, time_ms)
+
+    def preview(
+        self,
+        media: str | Path,
+        output: str | Path,
+        *,
+        at: str | float | None = None,
+        looks: bool = False,
+        force: bool = False,
+        karaoke: bool | None = None,
+        background: str | Path | None = None,
+    ) -> tuple[str, ...]:
+        """Write a PNG of the frame `at` some second or clock time. With `looks`, it is a sheet of the built-in ones."""
+        from wordcue.pipeline.previewing import preview_png
+
+        png, notices = preview_png(self, Path(media), at, looks, karaoke, Path(background) if background else None)
+        write_bytes(Path(output), png, force=force)
+        return notices
 
     def embed(
         self, media: str | Path, output: str | Path, *, force: bool = False, karaoke: bool | None = None
@@ -115,16 +165,16 @@ class Captions:
 
     def document(self, karaoke: bool | None = None, start_timecode: str | None = None) -> Document:
         """What writers are given."""
-        karaoke = self.preset.karaoke if karaoke is None else karaoke
         return Document(
             self.transcript,
             self.track,
             self.preset.style,
-            karaoke,
+            self.preset.karaoke if karaoke is None else karaoke,
             start_timecode,
             self.frame_rate,
             self.edited,
             as_read=self.as_read,
+            karaoke_by_preset=karaoke is None,
         )
 
 

@@ -6,7 +6,8 @@ import re
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ import ffmpeg
 from av.container import InputContainer
 
 from wordcue.core.errors import UsageError, WordcueError
+from wordcue.core.progress import OnProgress, Progress
 from wordcue.core.watchdog import watchdog
 from wordcue.media.source import origin_s
 
@@ -63,6 +65,24 @@ def media_input(media: Path, container: InputContainer) -> Node:
     """The media, with its timestamps on the player's clock. Left alone, ffmpeg puts zero at the earliest one."""
     offset_s = Fraction(container.start_time or 0, 1_000_000) - origin_s(container)
     return ffmpeg.input(url(media), itsoffset=f"{float(offset_s):.6f}", protocol_whitelist="file", fflags="+genpts")
+
+
+@contextmanager
+def working_folder() -> Iterator[Path]:
+    """For ffmpeg to run in, so that no name needs escaping in a filter graph."""
+    with tempfile.TemporaryDirectory(prefix="wordcue-") as name:
+        yield Path(name)
+
+
+@contextmanager
+def reporting(stage: str, total_ms: int, on_progress: OnProgress | None) -> Iterator[Callable[[int], None]]:
+    def report(done_ms: int) -> None:
+        if on_progress:
+            on_progress(Progress(stage, min(done_ms, total_ms), total_ms))
+
+    report(0)
+    yield report
+    report(total_ms)
 
 
 def run(

@@ -33,7 +33,7 @@ def plan(job: Job, inputs: Sequence[Path], *, may_be_empty: bool = False) -> tup
     for task in _expand(job, inputs, settled.append, may_be_empty):
         by_place.setdefault(_real_place(task.media), task)
     # A second `wordcue *.mp4 --burn` also names the videos that the first one made.
-    for task in list(by_place.values()) if job.delivery.burn or job.delivery.embed else ():
+    for task in list(by_place.values()) if job.delivery.videos else ():
         for output in task.job.outputs(task.media):
             by_place.pop(_real_place(output), None)
     tasks = list(by_place.values())

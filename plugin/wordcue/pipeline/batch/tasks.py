@@ -68,7 +68,7 @@ class Task:
         """Those that would serve a player as well as what the job makes."""
         delivery = self.job.delivery
         formats = {name.lower() for name in delivery.formats}
-        if delivery.force or delivery.folder or delivery.burn or delivery.embed or delivery.karaoke:
+        if delivery.force or delivery.folder or delivery.videos or delivery.previews or delivery.karaoke:
             return []
         # Outside a library, whoever names a format wants files in it.
         if not formats <= (PLAYERS_FORMATS if delivery.language_suffix else {"srt"}):
