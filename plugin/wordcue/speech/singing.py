@@ -13,6 +13,7 @@ from wordcue.inference.vad import FRAME_MS, VOICED
 
 LOUD = 0.02  # the level of a frame, once evened out: well above the pauses of speech
 LEAST_UNEXPLAINED = 0.2  # the share of a block that is loud yet no speech; with less, it isn't listened to again
+STEADY = 1.2  # loud frames over soft ones: a test tone or a hum stays under it, and no song does
 REACH_FRAMES = 1500 // FRAME_MS
 SHORTEST_SONG_FRAMES = 3000 // FRAME_MS
 NEAR_WORD_FRAMES = 1000 // FRAME_MS  # a sung word is held for longer than a backend says
@@ -53,7 +54,9 @@ class SingingWatch:
 
     def watching(self, rated: Iterable[tuple[Floats, Floats]]) -> Iterator[tuple[Floats, Floats]]:
         for samples, voice in rated:
-            if np.mean((voice < VOICED) & (samples.std(axis=1) > LOUD)) >= LEAST_UNEXPLAINED:
+            levels = samples.std(axis=1)
+            soft, loud = np.percentile(levels, [10, 90])
+            if loud > STEADY * soft and np.mean((voice < VOICED) & (levels > LOUD)) >= LEAST_UNEXPLAINED:
                 self._ratings += [np.stack([heard.voice, heard.music]) for heard in rate_frames([samples.ravel()])]
             else:
                 self._ratings.append(np.zeros((2, len(voice)), np.float32))
