@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from wordcue.core.model import Origin, Sound, Speaker, Transcript, Word
     from wordcue.core.notices import Notice
     from wordcue.core.progress import Progress
-    from wordcue.core.track import Cue, Track
+    from wordcue.core.track import Cue, Placement, Track
     from wordcue.formats.reading import read_track
     from wordcue.media.source import Source
     from wordcue.pipeline.api import caption, listen, render
@@ -65,7 +65,7 @@ _HOMES = {
     "core.model": ("Origin", "Sound", "Speaker", "Transcript", "Word"),
     "core.notices": ("Notice",),
     "core.progress": ("Progress",),
-    "core.track": ("Cue", "Track"),
+    "core.track": ("Cue", "Placement", "Track"),
     "formats.reading": ("read_track",),
     "media.source": ("Source",),
     "pipeline.api": ("caption", "listen", "render"),

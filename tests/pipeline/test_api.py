@@ -61,3 +61,7 @@ def test_samples_in_memory_at_another_rate():
 def test_an_array_that_is_not_audio(samples):
     with pytest.raises(wordcue.UsageError, match="is not audio"):
         wordcue.Transcriber().transcribe(samples)
+
+
+def test_every_exported_name_is_there():
+    assert all(getattr(wordcue, name).__name__ == name for name in wordcue.__all__)
