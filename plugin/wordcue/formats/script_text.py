@@ -19,9 +19,13 @@ _EXACT_TIMES = re.compile(r"^[ \t]*[\d:]+[,.]\d+[ \t]*[-–—→]", re.MULTILIN
 
 
 def read_script(path: Path, encoding: str | None = None) -> Script:
-    """Plain text, RTF, or the text of a caption file without its times."""
+    return Script(str(path), tuple(filter(None, read_lines(path, encoding, "--script"))))
+
+
+def read_lines(path: Path, encoding: str | None, option: str) -> list[str]:
+    """Plain text, RTF, or the text of a caption file without its times. Blank lines stay."""
     if path.suffix.lower() in DOCUMENT_SUFFIXES:
-        raise WordcueError(f"{path}: a script must be plain text, RTF or subtitles. Save it as a .txt file.")
+        raise WordcueError(f"{path}: must be plain text, RTF or subtitles. Save it as a .txt file.")
     source = Input(read_bytes(path, reading.LIMIT_MB), str(path), encoding)
     if source.data.lstrip().startswith(b"{\\rtf"):
         source = Input(rtf_text(source.text, path).encode(errors="replace"), source.name)
@@ -39,9 +43,9 @@ def read_script(path: Path, encoding: str | None = None) -> Script:
     else:
         lines = without_debris(lrc.without_times(source.text) if file else source.text).splitlines()
     if not any(char.isalnum() for line in lines for char in line):
-        raise WordcueError(f"{path}: has no words. Put the spoken text in it, or leave out --script.")
+        raise WordcueError(f"{path}: has no words. Put the spoken text in it, or leave out {option}.")
     spaced = (" ".join(filter(None, line.replace("\t", " ").split(" "))) for line in lines)  # no-break spaces stay
-    return Script(str(path), tuple(line.strip() for line in spaced if line.strip()))
+    return [line.strip() for line in spaced]
 
 
 def _unwrap(text: str) -> list[str]:

@@ -1,0 +1,30 @@
+"""The character head's output as a score for each letter of a known text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from wordcue.backends.protocol import Evidence
+from wordcue.backends.whisper.config import FRAME_MS
+from wordcue.backends.whisper.head import Alphabet
+from wordcue.backends.whisper.timing import HeadScores
+from wordcue.inference.audio import Floats
+from wordcue.timing.lattice import Integers
+
+
+def evidence_of(scores: HeadScores) -> Evidence:
+    """The letters' columns, then one for waiting. A letter lasts several frames, so waiting allows for that."""
+    return Evidence("whisper", FRAME_MS, np.column_stack([scores.frames.letters, scores.frames.gap]))
+
+
+@dataclass(frozen=True, slots=True)
+class LetterScorer:
+    alphabet: Alphabet
+    hears_singing: bool = False  # the head learnt from speech alone, and the decoder follows songs far better
+
+    def spell(self, text: str) -> Sequence[int]:
+        return self.alphabet.spell(text)
+
+    def score(self, frames: Floats, tokens: Integers) -> tuple[Floats, Floats]:
+        return np.exp(frames[:, tokens]), np.exp(frames[:, -1])

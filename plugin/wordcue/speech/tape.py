@@ -1,0 +1,90 @@
+"""What is kept of each window until the user's text has been laid over the whole recording."""
+
+import pickle
+import tempfile
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from wordcue.backends.protocol import Evidence
+from wordcue.core.model import Word
+from wordcue.inference.audio import SAMPLES_PER_MS, Audio, Floats
+from wordcue.inference.vad import FRAME_MS
+from wordcue.speech.windows import Window
+from wordcue.timing.boundaries import load_refiner
+from wordcue.timing.forced import Alignable, Scorer
+from wordcue.timing.lattice import Integers
+
+MOST_MOVE_MS = 200  # the head learnt from speech, and may take a note inside a sung word for its start
+
+
+class Tape:
+    """Frames stay in memory, 58 MB an hour for Parakeet. The sound and the head's layers wait in a nameless file."""
+
+    def __init__(self, source: str) -> None:
+        self._source = source
+        self._file = tempfile.TemporaryFile()  # noqa: SIM115
+        self._frames: list[Floats] = []
+        self._times_ms: list[Integers] = []
+        self._ends_ms = [0]
+        self._frame_ms = 0
+
+    def close(self) -> None:
+        self._file.close()
+
+    def add(self, window: Window, evidence: Evidence | None) -> None:
+        fingerprint, layers = None, {}
+        if evidence and evidence.source == self._source:
+            self._frame_ms = evidence.frame_ms
+            own_ms = np.arange(len(evidence.frames)) * evidence.frame_ms
+            own_ms = own_ms[own_ms < len(window.frames) * FRAME_MS]
+            times_ms = window.frames["number"][own_ms // FRAME_MS] * FRAME_MS + own_ms % FRAME_MS
+            own = slice(*np.searchsorted(times_ms, [self._ends_ms[-1], window.hand_over_ms]))
+            self._frames.append(evidence.frames[own].copy())
+            self._times_ms.append(times_ms[own])
+            fingerprint, layers = evidence.fingerprint, dict(evidence.layers)
+        self._ends_ms.append(window.hand_over_ms)
+        pickle.dump((window.frames["number"], window.audio.astype(np.float16), fingerprint, layers), self._file)
+
+    def alignable(self, scorer: Scorer) -> Alignable | None:
+        if not self._frames:
+            return None
+        self._frames = [np.concatenate(self._frames)]
+        return Alignable(scorer, self._frames[0], np.concatenate(self._times_ms), self._frame_ms)
+
+    def sharpen(self, words: Sequence[Word], chosen: Sequence[bool]) -> list[Word]:
+        """The `chosen` of the words, which are in order, at the boundary head's times."""
+        sharp = list(words)
+        edges = [bisect_left(words, end_ms, key=lambda word: word.start_ms) for end_ms in self._ends_ms]
+        self._file.seek(0)
+        for first, stop in zip(edges, edges[1:], strict=False):
+            numbers, audio, fingerprint, layers = pickle.load(self._file)  # this process wrote it
+            if any(chosen[first:stop]):
+                exact = _refined(words[first:stop], numbers, audio.astype(np.float32), fingerprint, layers)
+                for index, word in enumerate(exact, first):
+                    sharp[index] = word if chosen[index] else words[index]
+        return sharp
+
+
+def _refined(
+    words: Sequence[Word], numbers: Integers, audio: Audio, fingerprint: str | None, layers: dict[int, Floats]
+) -> list[Word]:
+    frames_ms, length_ms = numbers * FRAME_MS, len(audio) // SAMPLES_PER_MS
+
+    def in_window(time_ms: int) -> int:
+        frame = max(int(np.searchsorted(frames_ms, time_ms, "right")) - 1, 0)
+        return frame * FRAME_MS + int(np.clip(time_ms - frames_ms[frame], 0, FRAME_MS))
+
+    rough = [replace(word, start_ms=in_window(word.start_ms), end_ms=in_window(word.end_ms)) for word in words]
+    refiner = load_refiner(fingerprint if layers else None)
+    exact = refiner.refine(audio, rough, {number: layer.astype(np.float32) for number, layer in layers.items()})
+    return [
+        replace(
+            word,
+            start_ms=word.start_ms + int(np.clip(new.start_ms - old.start_ms, -MOST_MOVE_MS, MOST_MOVE_MS)),
+            end_ms=word.end_ms + (new.end_ms - old.end_ms if old.end_ms < length_ms else 0),
+        )
+        for word, old, new in zip(words, rough, exact, strict=True)
+    ]

@@ -1,0 +1,98 @@
+"""Forced alignment: the user's words are scored against the encoder's frames, whatever was recognised in them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from wordcue.core.model import Word
+from wordcue.core.notices import Span
+from wordcue.inference.audio import Floats
+from wordcue.timing.lattice import Block, Chain, Integers, Placing, place_tokens
+from wordcue.timing.units import as_said
+
+BLOCK_FRAMES = 512
+REACH_WORDS = 300  # to either side of the guide: a song's worth
+UNHEARD, UNWRITTEN = 1e-7, 0.01  # the least probability of a token, and of none where something else is sung
+SKIP = np.log(UNHEARD) - 1  # a little worse than saying it unheard, and far better than moving words that are heard
+WAIT_PER_S = (3.0, 1.5, 0.0)  # the cost of time inside a word, between a line's words, and between lines
+HEARD_SCORE = -8.0  # a word's mean, from which the audio bears it out
+SURE_WITHIN_MS = 600
+
+
+class Scorer(Protocol):
+    """Reads one model's frames for one text."""
+
+    @property
+    def hears_singing(self) -> bool:
+        """If not, its scores only fill in what the recogniser missed."""
+
+    def spell(self, text: str) -> Sequence[int]:
+        """A word's tokens. Never empty."""
+
+    def score(self, frames: Floats, tokens: Integers) -> tuple[Floats, Floats]:
+        """The probability of each of `tokens` in each frame, and that of no token at all."""
+
+
+class Found(NamedTuple):
+    start_ms: int
+    end_ms: int  # of its last token; a held note goes on
+    is_heard: bool  # the audio bears the word out
+    is_sure: bool  # and leaves it no other place
+
+
+@dataclass(frozen=True, slots=True)
+class Alignable:
+    """A recording's frames, which needn't be neighbours in it, and what reads them."""
+
+    scorer: Scorer
+    frames: Floats
+    times_ms: Integers
+    frame_ms: int
+
+    def find(
+        self, words: Sequence[Word], language: str | None, span_ms: Span, guide: Sequence[tuple[int, int]] = ()
+    ) -> list[Found | None]:
+        """Where each word lies within the span: None in a line for which there is no room. `ends_cue` ends a line.
+
+        `guide` holds the rough times and indexes of some of the words, which a long text needs.
+        """
+        frames = range(*np.searchsorted(self.times_ms, span_ms))
+        spellings = [self.scorer.spell(as_said(word.text, language)) for word in words]
+        tokens, firsts = np.concatenate(spellings), np.cumsum([0, *map(len, spellings)])
+        lines = firsts[[0, *(index + 1 for index, word in enumerate(words[:-1]) if word.ends_cue), -1]]
+        waits = np.full(len(tokens) + 1, WAIT_PER_S[0])
+        waits[firsts], waits[lines] = WAIT_PER_S[1:]
+
+        @lru_cache(maxsize=8)  # so a song is scored once
+        def score(own: range, among: range) -> tuple[Floats, Floats]:
+            distinct, columns = np.unique(tokens[among.start : among.stop], return_inverse=True)
+            says, silent = self.scorer.score(self.frames[own.start : own.stop].astype(np.float32), distinct)
+            return np.log(says + UNHEARD)[:, columns], np.log(silent + UNWRITTEN)
+
+        blocks = self._blocks(frames, firsts, [(span_ms[0], 0), *guide, (span_ms[1], len(words))])
+        placing = place_tokens(Chain(-waits * self.frame_ms / 1000, lines, SKIP), blocks, score)
+        if placing is None:
+            return [None] * len(words)
+        return [self._found(placing, slice(*edges)) for edges in zip(firsts, firsts[1:], strict=False)]
+
+    def _blocks(self, frames: range, firsts: Integers, guide: Sequence[tuple[int, int]]) -> list[Block]:
+        times_ms, indexes = np.array(guide).T
+        blocks = []
+        for start in frames[::BLOCK_FRAMES]:
+            own = range(start, min(start + BLOCK_FRAMES, frames.stop))
+            early, late = np.interp(self.times_ms[[own[0], own[-1]]], times_ms, indexes).astype(int)
+            low = 0 if start == frames.start else max(early - REACH_WORDS, 0)
+            high = -1 if own.stop == frames.stop else min(late + REACH_WORDS, len(firsts) - 1)
+            blocks.append(Block(own, range(firsts[low], firsts[high] + 1)))
+        return blocks
+
+    def _found(self, placing: Placing, tokens: slice) -> Found | None:
+        if placing.skipped[tokens.start] > 0.5:
+            return None
+        (earliest_ms, start_ms, latest_ms), (_, last_ms, _) = self.times_ms[placing.frames[tokens][[0, -1]]].tolist()
+        is_heard = bool(placing.scores[tokens].mean() >= HEARD_SCORE)
+        end_ms = last_ms + 2 * self.frame_ms
+        return Found(start_ms, end_ms, is_heard, latest_ms - earliest_ms <= SURE_WITHIN_MS)
