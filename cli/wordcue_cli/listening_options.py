@@ -16,6 +16,7 @@ OPTIONS = (
     *LIVE_OPTIONS,
     click.option("--script", type=FILE, metavar="FILE", help="Time this text, SRT or VTT instead of transcribing."),
     click.option("--keep-script-lines", is_flag=True, help="Make each line of the script one cue."),
+    click.option("--lyrics", type=FILE, metavar="FILE", help="Time these lyrics: every word, and a cue for each line."),
     click.option("--cache/--no-cache", default=True, help="Keep the transcript, and resume interrupted work."),
 )
 

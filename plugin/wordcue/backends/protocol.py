@@ -1,12 +1,15 @@
 """What a backend is: windows of audio in, timed words out."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Protocol, runtime_checkable
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 from wordcue.core.model import Word
 from wordcue.core.progress import Progress
 from wordcue.inference.audio import Audio, Floats
+
+if TYPE_CHECKING:
+    from wordcue.timing.forced import Scorer
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +32,7 @@ class Hints:
     # Turns the roughly timed words heard in a window into the script's words for that stretch,
     # so that a backend can give those, not its own, their exact times.
     respell: Callable[[Sequence[Word]], Sequence[Word]] | None = None
+    forced: bool = False  # the words are known and will be aligned to `Heard.evidence`
     # With no `language`: that of the media as a whole, to settle a close call. The first call costs a window's work.
     main_language: Callable[[], str | None] = field(default=lambda: None, repr=False, compare=False)
 
@@ -42,6 +46,22 @@ class Layers:
 
 
 @dataclass(frozen=True, slots=True)
+class Evidence:
+    """A window's frames, against which an `Aligner` can score any text."""
+
+    source: str  # as its `Scorer` has it
+    frame_ms: int
+    frames: Floats
+    fingerprint: str | None = None  # of the encoder whose `layers` the boundary head can read
+    layers: tuple[tuple[int, Floats], ...] = ()
+
+    def compact(self) -> "Evidence":
+        """In half precision, to be kept."""
+        layers = tuple((number, layer.astype("float16")) for number, layer in self.layers)
+        return replace(self, frames=self.frames.astype("float16"), layers=layers)
+
+
+@dataclass(frozen=True, slots=True)
 class Heard:
     """The words of one window: in order, never overlapping or empty, timed from its first sample."""
 
@@ -50,6 +70,7 @@ class Heard:
     backends: tuple[str, ...] = ()  # those that wrote the words, if this one hands windows on to others
     notices: tuple[str, ...] = ()  # for the user, who is told each once
     layers: Layers | None = field(default=None, repr=False, compare=False)
+    evidence: Evidence | None = field(default=None, repr=False, compare=False)
 
 
 class Backend(Protocol):
@@ -88,6 +109,14 @@ class Streamer(Protocol):
 
     def stream(self, chunks: Iterable[Audio], hints: Hints) -> Iterator[tuple[Sequence[Word], Sequence[Word]]]:
         """After each chunk and at the end: the newly finished words, and those still being written. Times are rough."""
+
+
+@runtime_checkable
+class Aligner(Protocol):
+    """What a backend also offers if its windows come with `Heard.evidence`."""
+
+    def scorer(self, words: Sequence[Word], hints: Hints) -> "Scorer | None":
+        """For the text of which these are the words. None if the model that such a job gets has no such scores."""
 
 
 def delegate(backend: Backend, hints: Hints) -> Backend:

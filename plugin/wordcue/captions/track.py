@@ -9,13 +9,21 @@ from wordcue.captions.speakers import speakers_of, with_colours
 from wordcue.core.model import Transcript
 from wordcue.core.track import Track
 
+LONGEST_LYRIC_MS = 30_000  # a line is one cue however long it is held
+
 
 def make_track(transcript: Transcript, preset: Preset, *, labels: bool = False, sounds: bool = False) -> Track:
     """Cues with turns, dashes and speakers' colours. With `labels` the track names its speakers, and so will a file."""
     speakers = speakers_of(transcript) if labels else ()
     if colours := preset.style.speaker_colours:
         transcript = replace(transcript, words=with_colours(transcript.words, colours, preset.style.colour))
-    cues = segment(transcript, preset.rules, labelled=speakers)
+    is_lyrics = transcript.origin is not None and transcript.origin.task == "lyrics"
+    rules = preset.rules
+    if is_lyrics:
+        rules = replace(rules, max_duration_ms=max(rules.max_duration_ms, LONGEST_LYRIC_MS))
+    cues = segment(transcript, rules, labelled=speakers)
+    if is_lyrics:
+        cues = tuple(replace(cue, kind="lyric") for cue in cues)
     if sounds:
-        cues = with_sounds(cues, transcript, preset.rules, speakers)
+        cues = with_sounds(cues, transcript, rules, speakers)
     return Track(cues, transcript.language, speakers)

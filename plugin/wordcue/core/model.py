@@ -8,7 +8,7 @@ from typing import Literal
 from wordcue.core.notices import Notice
 from wordcue.core.styling import Run
 
-Task = Literal["transcribe", "translate", "script"]
+Task = Literal["transcribe", "translate", "script", "lyrics"]
 SINGING = "singing"  # the label of a `Sound` whose words are sung
 
 

@@ -14,7 +14,17 @@ from wordcue.pipeline.jobs import Job
 from wordcue.pipeline.options import CaptionOptions, ModelOptions, SpeechOptions
 
 # These name one recording's files, or can't be written as one text.
-NOT_FOR_PLAYLISTS = ("output", "stem", "outdated", "keep_existing", "script", "keep_script_lines", "edits", "options")
+NOT_FOR_PLAYLISTS = (
+    "output",
+    "stem",
+    "outdated",
+    "keep_existing",
+    "script",
+    "keep_script_lines",
+    "lyrics",
+    "edits",
+    "options",
+)
 FIELDS = {
     each.name: each
     for part in (Delivery, SpeechOptions, CaptionOptions, ModelOptions)

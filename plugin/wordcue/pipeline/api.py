@@ -22,6 +22,7 @@ def caption(
     glossary: str | Path | Sequence[str] = (),
     script: str | Path | None = None,
     keep_script_lines: bool = False,
+    lyrics: str | Path | None = None,
     translate: bool = False,
     preset: str | Path = "default",
     overrides: Mapping[str, object] = {},
@@ -48,6 +49,7 @@ def caption(
         glossary: Names and terms to spell this way, or a file of them.
         script: A file of the spoken text, to be timed instead of transcribed.
         keep_script_lines: Make each line of the script one cue.
+        lyrics: A file of a song's words. All are kept, none is added, and each line is a cue.
         translate: Write English for speech in another language.
         preset: The name of a built-in preset, or a TOML file.
         overrides: Any of a preset's keys, with the values to use instead.

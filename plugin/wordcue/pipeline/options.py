@@ -58,6 +58,7 @@ class SpeechOptions(Options):
     glossary: str | Path | Sequence[str] | None = field(default=(), metadata=IS_FILE)
     script: str | Path | None = field(default=None, metadata=IS_FILE)
     keep_script_lines: bool = False
+    lyrics: str | Path | None = field(default=None, metadata=IS_FILE)
     translate: bool = False
     sounds: bool = False
     speaker_count: int | None = None  # a job takes it from `speakers`
@@ -68,13 +69,18 @@ class SpeechOptions(Options):
             raise UsageError(
                 f"speaker_count must be 1 or more, not {self.speaker_count}. Leave it out to have it found."
             )
-        if self.keep_script_lines and self.script is None:
+        if self.lyrics is not None and (self.script is not None or self.translate):
+            other = "--translate" if self.translate else "--script"
+            raise UsageError(f"--lyrics gives all the words as they are sung, so it can't be used with {other}.")
+        if self.keep_script_lines and self.script is None and self.lyrics is None:
             raise UsageError("--keep-script-lines needs a script. Give one with --script.")
         if self.script is not None and self.translate:
             raise UsageError("A script is timed against what is said, so it can't be used with --translate.")
 
     @property
     def task(self) -> Task:
+        if self.lyrics is not None:
+            return "lyrics"
         return "translate" if self.translate else "transcribe" if self.script is None else "script"
 
     @property

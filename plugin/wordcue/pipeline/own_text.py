@@ -1,12 +1,19 @@
-"""A script or lyrics, from before the first window is heard until their words have times."""
+"""Hearing a recording for which the user has the words: a script, or lyrics."""
 
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Generator
+from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 
 from wordcue.backends.parakeet.text_language import alphabet_for, read_language
-from wordcue.backends.protocol import Aligner, Backend, Hints, Router
-from wordcue.core.model import Transcript
+from wordcue.backends.protocol import Aligner, Hints, Router
+from wordcue.core.model import Transcript, Word
+from wordcue.core.progress import OnProgress
+from wordcue.media.recording import Recording
+from wordcue.pipeline.options import SpeechOptions
+from wordcue.pipeline.recognition import Engine, recognise
+from wordcue.speech.language import Survey
 from wordcue.speech.tape import Tape
 from wordcue.timing.lyrics import apply_lyrics
 from wordcue.timing.script import Script, apply_script, respeller
@@ -15,35 +22,39 @@ from wordcue.timing.script_doubts import settle_doubts
 OWN_ALPHABET_SHARE = 0.9
 
 
-def sung_language(lyrics: Script, backend: Backend, survey: Callable[[], str | None]) -> str | None:
-    """One for the whole song, so that one model hears it. The text tells it better than singing does."""
-    if not isinstance(backend, Router | Aligner):
+def time_text(
+    text: Script,
+    engine_for: Callable[[Hints, OnProgress], Engine],
+    recording: Recording,
+    options: SpeechOptions,
+    hints: Hints,
+    journal: Path | None,
+    on_progress: OnProgress,
+) -> Generator[tuple[Word, ...], None, Transcript]:
+    """As `recognise`, but what it returns is in the text's words."""
+    engine = engine_for(hints, on_progress)
+    if text.is_sung and not hints.language and isinstance(engine.backend, Router):
+        # One model must hear the whole song, and the text tells its language better than singing does.
+        language = _language_of(text) or Survey(engine.backend, recording, on_progress).language()
+        engine = engine_for(hints := replace(hints, language=language), on_progress)
+    main = engine.main_backend
+    scorer = main.scorer(text.words(hints.language), hints) if isinstance(main, Aligner) else None
+    is_forced = text.is_sung and scorer is not None and scorer.hears_singing
+    hints = replace(hints, forced=is_forced, respell=None if is_forced else respeller(text, hints.language))
+    with closing(Tape(scorer)) as tape:
+        heard = yield from recognise(engine, recording, options, hints, journal, on_progress, tape if scorer else None)
+        if text.is_sung:
+            heard = replace(heard, language=hints.language or (is_forced and _language_of(text)) or heard.language)
+            return apply_lyrics(heard, text, tape.alignable(), tape.sharpen)
+        heard = settle_doubts(heard, text, tape.alignable(), tape.sharpen)
+    return apply_script(heard, text, keep_lines=options.keep_script_lines)
+
+
+def _language_of(text: Script) -> str | None:
+    """Only if it is clearly one of Parakeet's. Many a Korean song has more English words than any other."""
+    evidence = read_language(text.words(None))
+    if not evidence.is_clear or not evidence.language:
         return None
-    text = read_language(lyrics.words(None))
-    if text.is_clear and text.language:
-        alphabet = alphabet_for(text.language)
-        own = [unicodedata.name(char, "").startswith(alphabet) for char in "".join(lyrics.lines) if char.isalpha()]
-        if sum(own) >= OWN_ALPHABET_SHARE * len(own):
-            return text.language
-    return survey()
-
-
-class OwnText:
-    def __init__(self, text: Script, backend: Backend, hints: Hints) -> None:
-        """`backend` is the one that hears most windows."""
-        self._text = text
-        self._scorer = backend.scorer(text.words(hints.language), hints) if isinstance(backend, Aligner) else None
-        self.tape = Tape(self._scorer.source) if self._scorer else None
-        is_forced = text.is_sung and self._scorer is not None and self._scorer.hears_singing
-        self.hints = replace(hints, respell=None if is_forced else respeller(text, hints.language), forced=is_forced)
-
-    def timed(self, heard: Transcript, *, keep_lines: bool) -> Transcript:
-        audio = self.tape.alignable(self._scorer) if self.tape and self._scorer else None
-        sharpen = self.tape.sharpen if self.tape else None
-        if self._text.is_sung:
-            return apply_lyrics(heard, self._text, audio, sharpen)
-        return apply_script(settle_doubts(heard, self._text, audio, sharpen), self._text, keep_lines=keep_lines)
-
-    def close(self) -> None:
-        if self.tape:
-            self.tape.close()
+    alphabet = alphabet_for(evidence.language)
+    own = [unicodedata.name(char, "").startswith(alphabet) for char in "".join(text.lines) if char.isalpha()]
+    return evidence.language if sum(own) >= OWN_ALPHABET_SHARE * len(own) else None

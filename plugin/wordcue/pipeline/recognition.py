@@ -19,7 +19,9 @@ from wordcue.speech.language import Survey
 from wordcue.speech.listener import Stitcher, hear_in_order
 from wordcue.speech.repair import Passage, hear
 from wordcue.speech.singing import SingingWatch
+from wordcue.speech.songs import hear_song
 from wordcue.speech.speakers.diarizer import Diarizer, with_speakers
+from wordcue.speech.tape import Tape
 from wordcue.speech.windows import Window, speech_windows
 
 
@@ -40,6 +42,7 @@ def recognise(
     hints: Hints,
     journal: Path | None,
     on_progress: OnProgress,
+    tape: Tape | None = None,
 ) -> Generator[tuple[Word, ...], None, Transcript]:
     """Yields each window's words as it is heard, and returns the whole."""
     backend, sizes, info = engine.backend, engine.main_backend, recording.info
@@ -60,9 +63,9 @@ def recognise(
 
     def hear_window(window: Window) -> Passage:
         engine.on_window()
-        return hear(backend, window, hints)
+        return (hear_song if hints.forced else hear)(backend, window, hints)
 
-    has_script = hints.respell is not None  # it may be lyrics, and it weeds out stray words
+    has_script = hints.forced or hints.respell is not None  # it may be lyrics, and it weeds out stray words
     watch = None if has_script else SingingWatch()
     windows = speech_windows(
         counted_audio(), sizes.max_window_ms, sizes.min_window_ms, all_sound=has_script, watch=watch
@@ -70,6 +73,8 @@ def recognise(
     work = Journal(journal, hear_window).hear if journal else hear_window
     for window, passage in hear_in_order(windows, work, engine.pool, 2 * sizes.parallel_windows, report):
         done_ms = window.hand_over_ms
+        if tape:
+            tape.add(window, passage.evidence)
         diarizer.add(passage.words, passage.embeddings)
         report(words := stitcher.add(window, passage))
         if words:

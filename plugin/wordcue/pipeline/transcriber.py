@@ -104,6 +104,7 @@ class Transcriber:
         glossary: str | Path | Sequence[str] = (),
         script: str | Path | None = None,
         keep_script_lines: bool = False,
+        lyrics: str | Path | None = None,
         translate: bool = False,
         sounds: bool = False,
         speaker_count: int | None = None,
@@ -185,7 +186,12 @@ class Transcriber:
         entries = transcripts.MediaCache(source) if cache else None
         # Files count by their content, and a language by its code.
         plain = replace(
-            options, language=None, glossary=(), script="" if script else None, audio_track=str(options.audio_track)
+            options,
+            language=None,
+            glossary=(),
+            script=options.script and "",
+            lyrics=options.lyrics and "",
+            audio_track=str(options.audio_track),
         )
         settings = (
             self._identity(),
@@ -231,12 +237,12 @@ class Transcriber:
         from wordcue.pipeline.recognition import recognise
 
         if script:
-            from wordcue.timing.script import apply_script, respeller
+            from wordcue.pipeline.own_text import time_text
 
-            hints = replace(hints, respell=respeller(script, hints.language))
-        heard = yield from recognise(self.engine(hints, on_progress), recording, options, hints, journal, on_progress)
-        if script:
-            heard = apply_script(heard, script, keep_lines=options.keep_script_lines)
+            heard = yield from time_text(script, self.engine, recording, options, hints, journal, on_progress)
+        else:
+            engine = self.engine(hints, on_progress)
+            heard = yield from recognise(engine, recording, options, hints, journal, on_progress)
         backend = heard.backend or (None if self._name == "auto" else self._name)
         return replace(heard, backend=backend, origin=Origin(key, recording.audio_tracks, options.task))
 
@@ -248,6 +254,10 @@ class Transcriber:
 
 
 def _read_script(options: SpeechOptions) -> "Script | None":
+    if options.lyrics is not None:
+        from wordcue.formats.lyric_sheets import read_lyrics
+
+        return read_lyrics(Path(options.lyrics), options.encoding)
     if options.script is None:
         return None
     from wordcue.formats.script_text import read_script

@@ -14,13 +14,16 @@ from typing import Any
 
 import numpy as np
 
+from wordcue.backends.protocol import Evidence
 from wordcue.core.model import Word
 from wordcue.core.styling import Run, TextStyle
 from wordcue.speech.repair import Passage
 from wordcue.speech.speakers.head import Embeddings
 from wordcue.speech.windows import Window
 
-KINDS: dict[str, Callable[..., object]] = {kind.__name__: kind for kind in (Passage, Word, Run, TextStyle, Embeddings)}
+KINDS: dict[str, Callable[..., object]] = {
+    kind.__name__: kind for kind in (Passage, Word, Run, TextStyle, Embeddings, Evidence)
+}
 
 
 class Journal:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordcue.backends.protocol import Backend, Hints
+from wordcue.backends.protocol import Backend, Evidence, Hints
 from wordcue.core.model import Word
 from wordcue.inference.audio import SAMPLES_PER_MS
 from wordcue.inference.vad import FRAME_MS, VOICED
@@ -52,6 +52,7 @@ class Passage:
     backends: tuple[str, ...]
     notices: tuple[str, ...]
     embeddings: Embeddings | None = None  # of the words' voices
+    evidence: Evidence | None = None  # of the whole window, where there is a text to align
 
 
 def hear(backend: Backend, window: Window, hints: Hints) -> Passage:
@@ -59,6 +60,7 @@ def hear(backend: Backend, window: Window, hints: Hints) -> Passage:
     length_ms = len(audio) // SAMPLES_PER_MS
     heard = backend.recognise(audio, hints)
     words, layers = list(heard.words), heard.layers
+    evidence = replace(heard.evidence, layers=()).compact() if heard.evidence and hints.respell else None
     if _is_guess(window, words):
         is_voice = (window.voice > SURELY_VOICED).sum() * FRAME_MS >= LEAST_SURE_MS
         return Passage((), _in_media(window, [(0, length_ms)]) if is_voice else (), None, (), heard.notices)
@@ -83,7 +85,9 @@ def hear(backend: Backend, window: Window, hints: Hints) -> Passage:
         unheard = sorted(unheard + murmured)
     unheard_ms = _in_media(window, unheard)
     embeddings = embed(words, audio, layers)
-    return Passage(tuple(window.place(words)), unheard_ms, heard.language, heard.backends, heard.notices, embeddings)
+    return Passage(
+        tuple(window.place(words)), unheard_ms, heard.language, heard.backends, heard.notices, embeddings, evidence
+    )
 
 
 def _in_media(window: Window, spans_ms: Sequence[tuple[int, int]]) -> tuple[tuple[int, int], ...]:

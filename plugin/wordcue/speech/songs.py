@@ -42,7 +42,9 @@ def hear_song(backend: Backend, window: Window, hints: Hints) -> Passage:
 
 
 def _wordless(words: Sequence[Word], length_ms: int) -> Iterator[Span]:
-    for start_ms, end_ms in zip([0, *(w.end_ms for w in words)], [*(w.start_ms for w in words), length_ms], strict=True):
+    for start_ms, end_ms in zip(
+        [0, *(w.end_ms for w in words)], [*(w.start_ms for w in words), length_ms], strict=True
+    ):
         if end_ms - start_ms >= WORDLESS_MS:
             count = -((start_ms - end_ms) // PIECE_MS)
             yield from pairwise(start_ms + (end_ms - start_ms) * number // count for number in range(count + 1))

@@ -23,8 +23,8 @@ MOST_MOVE_MS = 200  # the head learnt from speech, and may take a note inside a 
 class Tape:
     """Frames stay in memory, 58 MB an hour for Parakeet. The sound and the head's layers wait in a nameless file."""
 
-    def __init__(self, source: str) -> None:
-        self._source = source
+    def __init__(self, scorer: Scorer | None) -> None:
+        self._scorer = scorer
         self._file = tempfile.TemporaryFile()  # noqa: SIM115
         self._frames: list[Floats] = []
         self._times_ms: list[Integers] = []
@@ -36,7 +36,7 @@ class Tape:
 
     def add(self, window: Window, evidence: Evidence | None) -> None:
         fingerprint, layers = None, {}
-        if evidence and evidence.source == self._source:
+        if evidence and self._scorer and evidence.source == self._scorer.source:
             self._frame_ms = evidence.frame_ms
             own_ms = np.arange(len(evidence.frames)) * evidence.frame_ms
             own_ms = own_ms[own_ms < len(window.frames) * FRAME_MS]
@@ -48,11 +48,11 @@ class Tape:
         self._ends_ms.append(window.hand_over_ms)
         pickle.dump((window.frames["number"], window.audio.astype(np.float16), fingerprint, layers), self._file)
 
-    def alignable(self, scorer: Scorer) -> Alignable | None:
-        if not self._frames:
+    def alignable(self) -> Alignable | None:
+        if not self._scorer or not self._frames:
             return None
         self._frames = [np.concatenate(self._frames)]
-        return Alignable(scorer, self._frames[0], np.concatenate(self._times_ms), self._frame_ms)
+        return Alignable(self._scorer, self._frames[0], np.concatenate(self._times_ms), self._frame_ms)
 
     def sharpen(self, words: Sequence[Word], chosen: Sequence[bool]) -> list[Word]:
         """The `chosen` of the words, which are in order, at the boundary head's times."""

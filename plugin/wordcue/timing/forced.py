@@ -26,6 +26,10 @@ class Scorer(Protocol):
     """Reads one model's frames for one text."""
 
     @property
+    def source(self) -> str:
+        """Names the kind of frames that it reads."""
+
+    @property
     def hears_singing(self) -> bool:
         """If not, its scores only fill in what the recogniser missed."""
 

@@ -98,7 +98,7 @@ def _with_guesses(written: Sequence[Word], hits: Sequence[Hit | None], end_ms: i
     """Whole lines that nothing places share the time between their neighbours, at no less than a slow song's pace."""
     words = place(written, hits, 0, end_ms)
     for run in unheard_runs(hits):
-        if 0 < run.start and run.stop < len(words) and written[run.start - 1].ends_cue and written[run[-1]].ends_cue:
+        if run.start > 0 and run.stop < len(words) and written[run.start - 1].ends_cue and written[run[-1]].ends_cue:
             start_ms, own = words[run.start - 1].end_ms, written[run.start : run.stop]
             stop_ms = min(words[run.stop].start_ms, start_ms + 3 * sum(map(usual_length_ms, own)))
             words[run.start : run.stop] = spread(own, start_ms, stop_ms)

@@ -25,6 +25,7 @@ MAX_REPORTS = 20  # of each kind
 class Script:
     name: str
     lines: tuple[str, ...]  # or the cues of a caption file
+    is_sung: bool = False
 
     def words(self, language: str | None, labels: Mapping[int, Label] = {}) -> list[Word]:
         """Without the `labels` of its lines, whose names become the words' speakers."""
@@ -48,7 +49,8 @@ class _Entry(NamedTuple):
 
 def respeller(script: Script, language: str | None) -> Callable[[Sequence[Word]], Sequence[Word]]:
     """What turns one window's words into the script's. It leaves all else that was said as it was heard."""
-    written = [replace(word, speaker=None) for word in script.words(language, find_labels(script.lines))]
+    labels = {} if script.is_sung else find_labels(script.lines)
+    written = [replace(word, speaker=None) for word in script.words(language, labels)]
     matcher = Matcher(written, language)
 
     def respell(heard: Sequence[Word]) -> Sequence[Word]:
@@ -59,7 +61,7 @@ def respeller(script: Script, language: str | None) -> Callable[[Sequence[Word]]
         # The script's words on either side belong to other windows.
         window = slice(found[0], found[-1] + 1)
         words, hits = written[window], match.hits[window]
-        entries = _interleave(words, hits, _unspoken(words, hits, language), heard)
+        entries = _interleave(words, hits, unspoken_runs(words, hits, language), heard)
         return place([entry.word for entry in entries], [entry.hit for entry in entries], 0, heard[-1].end_ms)
 
     return respell
@@ -74,10 +76,10 @@ def apply_script(transcript: Transcript, script: Script, *, keep_lines: bool = F
     match = Matcher(written, transcript.language).match(heard)
     if match.agreement < MIN_AGREEMENT:
         raise WordcueError(
-            f"{script.name}: doesn't match the speech, which begins {_quote(heard)}. "
+            f"{script.name}: doesn't match the speech, which begins {quote(heard)}. "
             "Check that it is this recording's script, in the spoken language."
         )
-    unspoken = _unspoken(written, match.hits, transcript.language)
+    unspoken = unspoken_runs(written, match.hits, transcript.language)
     entries = _interleave(written, match.hits, unspoken, heard)
     unscripted, strays = _sort_additions(entries, transcript.language)
     notices = _report(written, match.hits, unspoken, entries, unscripted, strays)
@@ -92,7 +94,7 @@ def apply_script(transcript: Transcript, script: Script, *, keep_lines: bool = F
     return replace(transcript, words=spoken, speakers=speakers, notices=(*transcript.notices, *notices))
 
 
-def _unspoken(words: Sequence[Word], hits: Sequence[Hit | None], language: str | None) -> list[range]:
+def unspoken_runs(words: Sequence[Word], hits: Sequence[Hit | None], language: str | None) -> list[range]:
     """The passages that were not said, as against a few words that the recogniser missed."""
     flags = [False] * len(words)
     for run in unheard_runs(hits):
@@ -184,11 +186,11 @@ def _lines(
 ) -> Iterator[Notice]:
     longest = sorted(runs, key=len, reverse=True)[:MAX_REPORTS]
     for span_ms, words in map(locate, sorted(longest, key=lambda run: run.start)):
-        yield Notice(f"{heading}, at {clock(span_ms[0])}: {_quote(words)}", "script", [span_ms])
+        yield Notice(f"{heading}, at {clock(span_ms[0])}: {quote(words)}", "script", [span_ms])
     if len(runs) > MAX_REPORTS:
         yield Notice(f"{heading}: {len(runs) - MAX_REPORTS} more places, none longer than these.", "script")
 
 
-def _quote(words: Sequence[Word]) -> str:
+def quote(words: Sequence[Word]) -> str:
     text = join_words(words)
     return f'"{text}"' if len(text) <= QUOTE_LENGTH else f'"{text[:QUOTE_LENGTH].rstrip()}..." ({len(words)} words)'

@@ -70,6 +70,11 @@ def fold(text: str) -> str:
     return _letters(_plain(text)).replace(" ", "")
 
 
+def as_said(text: str, language: str | None) -> str:
+    """With its numbers spelt out."""
+    return re.sub(_NUMBER, lambda digits: f" {_spell(digits[0], language)} ", text[:_LONGEST_WORD])
+
+
 @lru_cache(maxsize=1 << 16)
 def _keys(text: str, language: str | None) -> tuple[tuple[str, bool], ...]:
     keys = []

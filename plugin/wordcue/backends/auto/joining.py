@@ -16,7 +16,7 @@ def placed(heard: Heard, span: Span) -> Heard:
         replace(word, start_ms=word.start_ms + shift_ms, end_ms=word.end_ms + shift_ms, language=heard.language)
         for word in heard.words
     )
-    return replace(heard, words=tuple(words))
+    return replace(heard, words=tuple(words), evidence=None)  # its frames are on another clock
 
 
 def join(parts: Sequence[Heard], length_ms: int) -> Heard:

@@ -10,8 +10,9 @@ from wordcue.backends.parakeet.config import FRAME_MS, MARGIN_MS, MAX_WINDOW_MS
 from wordcue.backends.parakeet.decoding import Decoder, decode, spell
 from wordcue.backends.parakeet.edges import is_cut_off, with_margins, without_margins
 from wordcue.backends.parakeet.network import Encoded, OnnxNetwork
+from wordcue.backends.parakeet.scoring import JointLayer, TokenScorer
 from wordcue.backends.parakeet.text_language import LANGUAGES, read_language
-from wordcue.backends.protocol import Heard, Hints, Layers, Setup
+from wordcue.backends.protocol import Evidence, Heard, Hints, Layers, Setup
 from wordcue.core.errors import UsageError
 from wordcue.core.model import Word
 from wordcue.inference.audio import SAMPLES_PER_MS, Audio, Floats
@@ -20,6 +21,7 @@ from wordcue.inference.download import changed_weights_notices
 from wordcue.inference.once import Once
 from wordcue.text.languages import language_name
 from wordcue.timing.boundaries import Refiner, load_refiner
+from wordcue.timing.order import in_order
 
 DEFAULT_MODEL = "nvidia/parakeet-tdt-0.6b-v3"
 
@@ -40,6 +42,7 @@ class Draft:
     words: Sequence[Word]
     audio: Audio
     layers: Layers | None  # None if there was nothing to hear
+    frames: Floats | None = None  # the encoder's output
 
 
 def _load(model: str, setup: Setup) -> tuple[Network, Refiner, tuple[str, ...]]:
@@ -100,23 +103,33 @@ class ParakeetBackend:
             words = self._decode(encoded, language, hints.glossary)
         fingerprint = self._network.config.fingerprint
         if not has_margins:
-            return Draft(words, audio, Layers(fingerprint, encoded.layers))
+            return Draft(words, audio, Layers(fingerprint, encoded.layers), encoded.frames)
         inside = slice(MARGIN_MS // FRAME_MS, -MARGIN_MS // FRAME_MS)
         layers = {number: layer[inside] for number, layer in encoded.layers.items()}
-        return Draft(without_margins(words, len(audio) // SAMPLES_PER_MS), audio, Layers(fingerprint, layers))
+        words = without_margins(words, len(audio) // SAMPLES_PER_MS)
+        return Draft(words, audio, Layers(fingerprint, layers), encoded.frames[inside])
+
+    def scorer(self, words: Sequence[Word], hints: Hints) -> TokenScorer:
+        return TokenScorer(self._network, Once(partial(JointLayer, self._network)), words)
 
     def lower_layers(self, audio: Audio) -> Layers:
         """For speech that another backend writes."""
         return Layers(self._network.config.fingerprint, self._network.lower_layers(audio))
 
     def finish(self, draft: Draft, hints: Hints) -> Heard:
-        if draft.layers is None:
+        if draft.layers is None or draft.frames is None:
             return Heard((), notices=self._notices)
         words = hints.respell(draft.words) if hints.respell else draft.words
-        timed = self._refiner.refine(draft.audio, words, draft.layers.by_number)
+        layers = draft.layers.by_number
+        timed = (
+            tuple(in_order(words, len(draft.audio) // SAMPLES_PER_MS))
+            if hints.forced
+            else self._refiner.refine(draft.audio, words, layers)
+        )
+        evidence = Evidence(TokenScorer.source, FRAME_MS, draft.frames, draft.layers.fingerprint, (*layers.items(),))
         language = hints.language or read_language(draft.words).language
         flawed = [f"Parakeet lacks a character of '{w.text}'. Check it." for w in draft.words if not w.confidence]
-        return Heard(timed, language, notices=(*self._notices, *flawed), layers=draft.layers)
+        return Heard(timed, language, notices=(*self._notices, *flawed), layers=draft.layers, evidence=evidence)
 
     def _decode(self, encoded: Encoded, language: str | None, glossary: Sequence[str]) -> list[Word]:
         decoder: Decoder = InAlphabet(self._network, language) if language in LANGUAGES else self._network

@@ -6,8 +6,8 @@ prediction for each place in the text costs a whole lattice, and does worse on s
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
 from itertools import islice, pairwise
 
 import numpy as np
@@ -35,10 +35,11 @@ class JointLayer:
 
 
 class TokenScorer:
-    hears_singing = True
+    source, hears_singing = "parakeet", True
 
-    def __init__(self, decoder: Decoder, joint: JointLayer, words: Sequence[Word]) -> None:
-        pieces, self._joint = decoder.config.pieces, joint
+    def __init__(self, decoder: Decoder, joint: Callable[[], JointLayer], words: Sequence[Word]) -> None:
+        self._decoder, self._joint, self._words = decoder, joint, words
+        pieces = decoder.config.pieces
         self._ids = {piece: token for token, piece in enumerate(pieces)}
         self._silent = [decoder.config.blank, *(self._ids[mark] for mark in ".,?!" if mark in self._ids)]
         self._sounds = [anyascii(piece.replace(SPACE, "_")).lower() for piece in pieces]
@@ -47,12 +48,15 @@ class TokenScorer:
             self._alike[sound].append(token)
         self._merge = lru_cache(maxsize=None)(self._merged)
 
-        sample = (token for word in words for token in self.spell(word.text) if token != ANY_TOKEN)
+    @cached_property
+    def _prediction(self) -> Floats:
+        decoder = self._decoder
+        sample = (token for word in self._words for token in self.spell(word.text) if token != ANY_TOKEN)
         predictions, state = [], None
         for token in (decoder.config.blank, *islice(sample, SAMPLE_TOKENS)):
             prediction, state = decoder.predict(token, state)
             predictions.append(prediction.ravel())
-        self._prediction = np.mean(predictions, axis=0)
+        return np.asarray(np.mean(predictions, axis=0))
 
     def spell(self, text: str) -> Sequence[int]:
         plain = unicodedata.normalize("NFC", text).lower().replace("’", "'")
@@ -60,7 +64,7 @@ class TokenScorer:
         return [token for part in parts for token in self._merge(part.strip("'"))] or [ANY_TOKEN]
 
     def score(self, frames: Floats, tokens: Integers) -> tuple[Floats, Floats]:
-        logits = np.maximum(frames + self._prediction, 0) @ self._joint.weight + self._joint.bias
+        logits = np.maximum(frames + self._prediction, 0) @ self._joint().weight + self._joint().bias
         silent = np.logaddexp.reduce(logits[:, self._silent], axis=1)
         logits[:, self._silent] = logits.min()
         peak = logits.max(axis=1)

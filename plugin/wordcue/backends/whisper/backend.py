@@ -1,7 +1,7 @@
 """Choosing and loading the model and head for a job."""
 
 import threading
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,8 +11,10 @@ from wordcue.backends.whisper.head_files import check_fits, has_shipped_head, re
 from wordcue.backends.whisper.network import Network
 from wordcue.backends.whisper.onnx_network import OnnxNetwork
 from wordcue.backends.whisper.recogniser import Recogniser
+from wordcue.backends.whisper.scoring import LetterScorer
 from wordcue.backends.whisper.tokens import LANGUAGES, code_among
 from wordcue.core.errors import UsageError
+from wordcue.core.model import Word
 from wordcue.inference.audio import Audio
 from wordcue.inference.devices import load_on
 from wordcue.inference.download import RELEASES, changed_weights_notices
@@ -74,6 +76,10 @@ class WhisperBackend:
     def recognise(self, audio: Audio, hints: Hints) -> Heard:
         heard = self._load(self._model_for(hints)).recognise(audio, hints)
         return replace(heard, notices=self._notices + heard.notices)
+
+    def scorer(self, words: Sequence[Word], hints: Hints) -> LetterScorer | None:
+        head = self._load(self._model_for(hints)).head
+        return LetterScorer(head.alphabet) if head else None
 
     def _model_for(self, hints: Hints) -> str:
         return self._setup.model or (TRANSLATING_MODEL if hints.translate else DEFAULT_MODEL)

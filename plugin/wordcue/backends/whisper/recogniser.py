@@ -13,6 +13,7 @@ from wordcue.backends.whisper.head import Head
 from wordcue.backends.whisper.language import choose_language
 from wordcue.backends.whisper.network import Network
 from wordcue.backends.whisper.phrases import time_by_phrase
+from wordcue.backends.whisper.scoring import evidence_of
 from wordcue.backends.whisper.timing import HeadScores, sharpen
 from wordcue.core.model import Word
 from wordcue.inference.audio import SAMPLES_PER_MS, Audio
@@ -27,7 +28,7 @@ class Recogniser:
     def __init__(self, network: Network, head: Head | None) -> None:
         self.network = network
         self._vocabulary = network.vocabulary
-        self._head = head
+        self.head = head
 
     def recognise(self, audio: Audio, hints: Hints, passes: int = MOST_PASSES) -> Heard:
         if len(audio) < SAMPLES_PER_MS or not audio.any():
@@ -73,15 +74,16 @@ class Recogniser:
             replace(word, confidence=float(np.exp(np.mean(hypothesis.log_probs[tokens.start : tokens.stop]))))
             for word, tokens in zip(words, ranges, strict=True)
         ]
-        scores = HeadScores(self._head, encoded.features) if self._head else None
+        scores = HeadScores(self.head, encoded.features) if self.head else None
         rough: Sequence[Word] = time_by_attention(words, ranges, hypothesis.attention, duration_ms)
         if not hypothesis.finished and len(rough) > 1:
             rough = rough[:-1]  # it may be half a word
+        evidence = evidence_of(scores) if scores and hints.respell else None
         if rough and _is_invented(rough, scores):
-            return Heard(())
+            return Heard((), evidence=evidence)
         if hints.respell and rough:
             rough = hints.respell(rough)
-        return sharpen(rough, audio, scores)
+        return replace(sharpen(rough, audio, scores), evidence=evidence)
 
 
 def _is_invented(words: Sequence[Word], scores: HeadScores | None) -> bool:

@@ -12,15 +12,18 @@ from wordcue.backends.whisper.timing import HeadScores
 from wordcue.inference.audio import Floats
 from wordcue.timing.lattice import Integers
 
+SOURCE = "whisper"
+
 
 def evidence_of(scores: HeadScores) -> Evidence:
-    """The letters' columns, then one for waiting. A letter lasts several frames, so waiting allows for that."""
-    return Evidence("whisper", FRAME_MS, np.column_stack([scores.frames.letters, scores.frames.gap]))
+    """The letters' columns, then one for waiting."""
+    return Evidence(SOURCE, FRAME_MS, np.column_stack([scores.frames.letters, scores.frames.gap]))
 
 
 @dataclass(frozen=True, slots=True)
 class LetterScorer:
     alphabet: Alphabet
+    source: str = SOURCE
     hears_singing: bool = False  # the head learnt from speech alone, and the decoder follows songs far better
 
     def spell(self, text: str) -> Sequence[int]:
