@@ -46,7 +46,7 @@ class Layers:
 
 
 @dataclass(frozen=True, slots=True)
-class Evidence:
+class FrameEvidence:
     """A window's frames, against which an `Aligner` can score any text."""
 
     source: str  # as its `Scorer` has it
@@ -55,7 +55,7 @@ class Evidence:
     fingerprint: str | None = None  # of the encoder whose `layers` the boundary head can read
     layers: tuple[tuple[int, Floats], ...] = ()
 
-    def compact(self) -> "Evidence":
+    def compact(self) -> "FrameEvidence":
         """In half precision, to be kept."""
         layers = tuple((number, layer.astype("float16")) for number, layer in self.layers)
         return replace(self, frames=self.frames.astype("float16"), layers=layers)
@@ -70,7 +70,7 @@ class Heard:
     backends: tuple[str, ...] = ()  # those that wrote the words, if this one hands windows on to others
     notices: tuple[str, ...] = ()  # for the user, who is told each once
     layers: Layers | None = field(default=None, repr=False, compare=False)
-    evidence: Evidence | None = field(default=None, repr=False, compare=False)
+    evidence: FrameEvidence | None = field(default=None, repr=False, compare=False)
 
 
 class Backend(Protocol):

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 
 from wordcue.core.errors import WordcueError
@@ -15,7 +16,8 @@ _SECTIONS = (
     "ending|verso|estrofa|estribillo|coro|puente|couplet|pont|strophe|zwischenspiel|strofa|ritornello|refrão|ponte|"
     "refrein|zwrotka|refren|куплет|припев|サビ|[abc]メロ|間奏|主歌|副歌|후렴"
 )
-_NAME = rf"(?:(?:pre|post|final|last|first|second|third|\d(?:st|nd|rd|th|\.))[- ]?)?(?:{_SECTIONS})(?: ?(?:\d\d?|[ivx]{{1,3}}))?"
+_WHICH = r"(?:pre|post|final|last|first|second|third|\d(?:st|nd|rd|th|\.))[- ]?"
+_NAME = rf"(?:{_WHICH})?(?:{_SECTIONS})(?: ?(?:\d\d?|[ivx]{{1,3}}))?"
 _TIMES = r"[x×] ?([1-9]\d?)|([1-9]\d?) ?(?:[x×]|times)|repeat(?: [x×]? ?([1-9]\d?) ?(?:[x×]|times)?)?|bis|twice"
 # Bare, only a mark with a figure counts: "repeat" and "bis" are also sung.
 _REPEAT = re.compile(rf"(?:[(\[{{] ?(?:{_TIMES}) ?[)\]}}]|(?<!\S)(?:[x×] ?([2-9])|([2-9])[x×]))$", re.IGNORECASE)
@@ -83,7 +85,7 @@ def _sections(written: list[str]) -> list[_Section]:
 
 def _headings_touch_their_lines(written: list[str]) -> bool:
     """If so, a blank line after a heading shows that nothing is under it."""
-    followed = zip(written, written[1:], strict=False)
+    followed = pairwise(written)
     return any(after and _heading(_without_repeat(line)[0]) and not _heading(after) for line, after in followed)
 
 

@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from wordcue.backends.protocol import Evidence
+from wordcue.backends.protocol import FrameEvidence
 from wordcue.core.model import Word
 from wordcue.core.styling import Run, TextStyle
 from wordcue.speech.repair import Passage
@@ -22,7 +22,7 @@ from wordcue.speech.speakers.head import Embeddings
 from wordcue.speech.windows import Window
 
 KINDS: dict[str, Callable[..., object]] = {
-    kind.__name__: kind for kind in (Passage, Word, Run, TextStyle, Embeddings, Evidence)
+    kind.__name__: kind for kind in (Passage, Word, Run, TextStyle, Embeddings, FrameEvidence)
 }
 
 

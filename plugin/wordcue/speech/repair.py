@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordcue.backends.protocol import Backend, Evidence, Hints
+from wordcue.backends.protocol import Backend, FrameEvidence, Hints
 from wordcue.core.model import Word
 from wordcue.inference.audio import SAMPLES_PER_MS
 from wordcue.inference.vad import FRAME_MS, VOICED
@@ -52,7 +52,7 @@ class Passage:
     backends: tuple[str, ...]
     notices: tuple[str, ...]
     embeddings: Embeddings | None = None  # of the words' voices
-    evidence: Evidence | None = None  # of the whole window, where there is a text to align
+    evidence: FrameEvidence | None = None  # of the whole window, where there is a text to align
 
 
 def hear(backend: Backend, window: Window, hints: Hints) -> Passage:
@@ -63,7 +63,8 @@ def hear(backend: Backend, window: Window, hints: Hints) -> Passage:
     evidence = replace(heard.evidence, layers=()).compact() if heard.evidence and hints.respell else None
     if _is_guess(window, words):
         is_voice = (window.voice > SURELY_VOICED).sum() * FRAME_MS >= LEAST_SURE_MS
-        return Passage((), _in_media(window, [(0, length_ms)]) if is_voice else (), None, (), heard.notices)
+        unheard_ms = _in_media(window, [(0, length_ms)]) if is_voice else ()
+        return Passage((), unheard_ms, None, (), heard.notices, evidence=evidence)
     hints = replace(hints, language=hints.language or heard.language)  # a scrap of speech can't tell its own
     # A translation has no word for each sound.
     for before_ms, after_ms, trim_ms, parts in () if hints.translate else FRAMINGS:

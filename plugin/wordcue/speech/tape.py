@@ -5,10 +5,11 @@ import tempfile
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
-from wordcue.backends.protocol import Evidence
+from wordcue.backends.protocol import FrameEvidence
 from wordcue.core.model import Word
 from wordcue.inference.audio import SAMPLES_PER_MS, Audio, Floats
 from wordcue.inference.vad import FRAME_MS
@@ -34,7 +35,7 @@ class Tape:
     def close(self) -> None:
         self._file.close()
 
-    def add(self, window: Window, evidence: Evidence | None) -> None:
+    def add(self, window: Window, evidence: FrameEvidence | None) -> None:
         fingerprint, layers = None, {}
         if evidence and self._scorer and evidence.source == self._scorer.source:
             self._frame_ms = evidence.frame_ms
@@ -59,7 +60,7 @@ class Tape:
         sharp = list(words)
         edges = [bisect_left(words, end_ms, key=lambda word: word.start_ms) for end_ms in self._ends_ms]
         self._file.seek(0)
-        for first, stop in zip(edges, edges[1:], strict=False):
+        for first, stop in pairwise(edges):
             numbers, audio, fingerprint, layers = pickle.load(self._file)  # this process wrote it
             if any(chosen[first:stop]):
                 exact = _refined(words[first:stop], numbers, audio.astype(np.float32), fingerprint, layers)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -80,7 +81,7 @@ class Alignable:
         placing = place_tokens(Chain(-waits * self.frame_ms / 1000, lines, SKIP), blocks, score)
         if placing is None:
             return [None] * len(words)
-        return [self._found(placing, slice(*edges)) for edges in zip(firsts, firsts[1:], strict=False)]
+        return [self._found(placing, slice(*edges)) for edges in pairwise(firsts)]
 
     def _blocks(self, frames: range, firsts: Integers, guide: Sequence[tuple[int, int]]) -> list[Block]:
         times_ms, indexes = np.array(guide).T

@@ -68,7 +68,7 @@ class LanguageRouter:
             replace(heard, words=tuple(replace(w, language=code) for w in heard.words if span.holds(w)), language=code)
             for span, code in runs
         ]
-        return replace(join(parts, runs[-1][0].end_ms), backends=("parakeet",))
+        return replace(join(parts, runs[-1][0].end_ms), backends=("parakeet",), evidence=heard.evidence)
 
     def _hear_apart(self, audio: Audio, runs: Sequence[Run], hints: Hints) -> Heard:
         around = next((code for _, code in runs if code in LANGUAGES), None)

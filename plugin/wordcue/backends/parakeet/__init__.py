@@ -12,7 +12,7 @@ from wordcue.backends.parakeet.edges import is_cut_off, with_margins, without_ma
 from wordcue.backends.parakeet.network import Encoded, OnnxNetwork
 from wordcue.backends.parakeet.scoring import JointLayer, TokenScorer
 from wordcue.backends.parakeet.text_language import LANGUAGES, read_language
-from wordcue.backends.protocol import Evidence, Heard, Hints, Layers, Setup
+from wordcue.backends.protocol import FrameEvidence, Heard, Hints, Layers, Setup
 from wordcue.core.errors import UsageError
 from wordcue.core.model import Word
 from wordcue.inference.audio import SAMPLES_PER_MS, Audio, Floats
@@ -126,7 +126,9 @@ class ParakeetBackend:
             if hints.forced
             else self._refiner.refine(draft.audio, words, layers)
         )
-        evidence = Evidence(TokenScorer.source, FRAME_MS, draft.frames, draft.layers.fingerprint, (*layers.items(),))
+        evidence = FrameEvidence(
+            TokenScorer.source, FRAME_MS, draft.frames, draft.layers.fingerprint, (*layers.items(),)
+        )
         language = hints.language or read_language(draft.words).language
         flawed = [f"Parakeet lacks a character of '{w.text}'. Check it." for w in draft.words if not w.confidence]
         return Heard(timed, language, notices=(*self._notices, *flawed), layers=draft.layers, evidence=evidence)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wordcue.backends.protocol import Evidence
+from wordcue.backends.protocol import FrameEvidence
 from wordcue.backends.whisper.config import FRAME_MS
 from wordcue.backends.whisper.head import Alphabet
 from wordcue.backends.whisper.timing import HeadScores
@@ -15,9 +15,9 @@ from wordcue.timing.lattice import Integers
 SOURCE = "whisper"
 
 
-def evidence_of(scores: HeadScores) -> Evidence:
+def evidence_of(scores: HeadScores) -> FrameEvidence:
     """The letters' columns, then one for waiting."""
-    return Evidence(SOURCE, FRAME_MS, np.column_stack([scores.frames.letters, scores.frames.gap]))
+    return FrameEvidence(SOURCE, FRAME_MS, np.column_stack([scores.frames.letters, scores.frames.gap]))
 
 
 @dataclass(frozen=True, slots=True)
