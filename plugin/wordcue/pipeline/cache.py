@@ -74,7 +74,9 @@ class MediaCache:
 def code_key() -> str:
     """The package's version would serve old words after every mend between two releases."""
     package = Path(__file__).parent.parent
-    files = sorted(path for part in HEARING_PARTS for path in (package / part).rglob("*.*") if path.suffix != ".pyc")
+    files = sorted(
+        path for part in HEARING_PARTS for path in (package / part).rglob("*.*") if path.parent.name != "__pycache__"
+    )
     return digest(path.read_bytes() for path in files)
 
 
