@@ -19,7 +19,10 @@ def names(*options):
 @pytest.mark.parametrize(
     ("call", "options"),
     [
-        (wordcue.caption, names(SpeechOptions, CaptionOptions, ModelOptions) - {"edits", "speaker_count"}),
+        (
+            wordcue.caption,
+            names(SpeechOptions, CaptionOptions, ModelOptions) - {"edits", "speaker_count", "needs_speakers"},
+        ),
         (wordcue.listen, names(ModelOptions)),
         (wordcue.render, names(CaptionOptions)),
         (wordcue.Transcriber.transcribe, names(SpeechOptions)),

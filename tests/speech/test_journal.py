@@ -15,7 +15,7 @@ from wordcue.speech.windows import FRAME, Window
 WINDOW = Window(np.zeros(3, FRAME), 96)
 WORD = Word("ça\n", 1, 2, 0.5, True, True, "2", "fr", True, (Run(0, 1, TextStyle(italic=True, colour="#FF0000")),))
 VECTORS = np.random.default_rng(0).standard_normal((2, 1, 96)).astype(np.float16)
-PASSAGE = Passage((WORD,), ((3, 4),), "en", ("parakeet",), ("Mind.",), Embeddings("audio", *VECTORS))
+PASSAGE = Passage((WORD,), ((3, 4),), "en", ("parakeet",), ("Mind.",), Embeddings(*VECTORS))
 ANEW = Passage((), (), None, (), ())
 
 
@@ -28,7 +28,6 @@ def path(tmp_path):
 def test_every_field_comes_back(path):
     passage = Journal(path, lambda _: ANEW).hear(WINDOW)
     assert replace(passage, embeddings=None) == replace(PASSAGE, embeddings=None)
-    assert passage.embeddings.head == "audio"
     assert np.array_equal([passage.embeddings.within, passage.embeddings.across], VECTORS)
 
 

@@ -1,1 +1,1 @@
-"""Training the speaker heads."""
+"""Training the speaker head."""

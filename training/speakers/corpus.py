@@ -48,7 +48,7 @@ class Corpus:
             random = np.random.default_rng([number, held_out])
             people = [person for person in self.people if person.is_held_out == held_out]
             scenes = (self.scene(people, number >= FIRST_HARD_PART, random) for _ in range(SCENES_PER_PART))
-            rows = [(scene.audio.astype(np.float16), scene.voices, self.encoder(scene.audio)) for scene in scenes]
+            rows = [(self.encoder(scene.audio), scene.voices) for scene in scenes]
             path.with_suffix(".part").write_bytes(pickle.dumps(rows))
             path.with_suffix(".part").rename(path)
         return path

@@ -1,9 +1,8 @@
-"""Writing a head as wordcue ships it."""
+"""Writing the head as wordcue ships it."""
 
 import io
 import json
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 
 import onnx
@@ -11,18 +10,8 @@ import torch
 from onnxruntime.quantization import quantize_dynamic
 from torch import Tensor, nn
 
-from training.boundary.exporting import _halved
-from wordcue.speech.speakers.head import Thresholds
 
-
-def export(
-    head: nn.Module,
-    example: Tensor,
-    path: Path,
-    thresholds: Thresholds,
-    fingerprint: str | None = None,
-    layers: Sequence[int] = (),
-) -> None:
+def export(head: nn.Module, example: Tensor, path: Path, fingerprint: str, layers: Sequence[int]) -> None:
     torch.onnx.export(
         head.eval(),
         (example[None].float(),),
@@ -33,10 +22,6 @@ def export(
         opset_version=17,
         dynamo=False,
     )
-    model = onnx.load_from_string(traced.getvalue())
-    if layers:  # beside Parakeet, its time counts
-        quantize_dynamic(model, path, per_channel=True, reduce_range=True)
-    else:
-        onnx.save(_halved(model), path)
-    record = {"fingerprint": fingerprint, "layers": list(layers), "thresholds": asdict(thresholds)}
+    quantize_dynamic(onnx.load_from_string(traced.getvalue()), path, per_channel=True, reduce_range=True)
+    record = {"fingerprint": fingerprint, "layers": list(layers)}
     path.with_suffix(".json").write_text(json.dumps(record) + "\n")

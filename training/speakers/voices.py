@@ -1,4 +1,4 @@
-"""The people whom the heads learn from, each with a few seconds of speech."""
+"""The people whom the head learns from, each with a few seconds of speech."""
 
 from dataclasses import dataclass
 from pathlib import Path

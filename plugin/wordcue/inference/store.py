@@ -138,9 +138,17 @@ def _folder_prefix(model: str) -> str:
     return f"{name}-{model_identity(model)}-"
 
 
+def is_prepared(model: str, recipe: Recipe) -> bool:
+    return _is_intact(_folder(model, recipe))
+
+
+def _folder(model: str, recipe: Recipe) -> Path:
+    return store_folder() / f"{_folder_prefix(model)}{recipe.backend}{recipe.version}"
+
+
 def prepared(model: str, recipe: Recipe, on_progress: OnProgress) -> Path:
     """The folder that `recipe` made from `model`. While that is intact, this touches no network."""
-    folder = store_folder() / f"{_folder_prefix(model)}{recipe.backend}{recipe.version}"
+    folder = _folder(model, recipe)
     if _is_intact(folder):
         return folder
     from filelock import FileLock

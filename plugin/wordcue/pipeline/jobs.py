@@ -56,7 +56,9 @@ class Job:
         """Hear the media and make its captions, with nothing written."""
         self.caption.load_preset()  # a mistake in it should cost no time
         style = self.caption.wording(self.speech.terms())
-        speech = replace(self.speech, speaker_count=cast.count) if (cast := self.caption.cast) else self.speech
+        speech = self.speech
+        if (cast := self.caption.cast) and cast.count != 1:
+            speech = replace(speech, speaker_count=cast.count, needs_speakers=True)
         transcript = transcriber.stream(media, speech, cache=self.cache, on_progress=on_progress).transcript()
         if self.cache and self._is_named_by_speech:
             self._remembered_language(media, lambda: transcript.language)

@@ -61,7 +61,8 @@ class SpeechOptions(Options):
     lyrics: str | Path | None = field(default=None, metadata=IS_FILE)
     translate: bool = False
     sounds: bool = False
-    speaker_count: int | None = None  # a job takes it from `speakers`
+    speaker_count: int | None = None  # a job takes these two from `speakers`
+    needs_speakers: bool = False  # even if that means fetching a model
     encoding: str | None = field(default=None, compare=False, repr=False)  # files count by their content
 
     def __post_init__(self) -> None:

@@ -21,6 +21,7 @@ from wordcue.speech.repair import Passage, hear
 from wordcue.speech.singing import SingingWatch
 from wordcue.speech.songs import hear_song
 from wordcue.speech.speakers.diarizer import Diarizer, with_speakers
+from wordcue.speech.speakers.stand_in import StandIn
 from wordcue.speech.tape import Tape
 from wordcue.speech.windows import Window, speech_windows
 
@@ -33,6 +34,8 @@ class Engine:
     main_backend: Backend  # the one that hears every window, and so decides their length
     pool: Executor
     on_window: Callable[[], None]  # called first in the thread that hears one
+    stand_in: StandIn
+    is_built_in: bool  # another's backend may have been chosen to do without Parakeet
 
 
 def recognise(
@@ -49,6 +52,8 @@ def recognise(
     hints = replace(hints, main_language=Survey(backend, recording, ignore_progress).second_opinion(hints))
     damage: list[Notice] = []
     stitcher, diarizer = Stitcher(), Diarizer(options.speaker_count)
+    is_asked = options.needs_speakers or options.speaker_count
+    stand_in = engine.stand_in if is_asked or (engine.is_built_in and engine.stand_in.is_at_hand) else None
     sample_count = done_ms = 0
 
     def report(words: tuple[Word, ...] = ()) -> None:
@@ -63,7 +68,7 @@ def recognise(
 
     def hear_window(window: Window) -> Passage:
         engine.on_window()
-        return (hear_song if hints.forced else hear)(backend, window, hints)
+        return hear_song(backend, window, hints) if hints.forced else hear(backend, window, hints, stand_in)
 
     has_script = hints.forced or hints.respell is not None  # it may be lyrics, and it weeds out stray words
     watch = None if has_script else SingingWatch()

@@ -26,7 +26,10 @@ from wordcue.pipeline.sound_finding import Steps, file_with_sounds, samples_with
 if TYPE_CHECKING:
     from wordcue.media.recording import Recording
     from wordcue.pipeline.recognition import Engine
+    from wordcue.speech.speakers.stand_in import StandIn
     from wordcue.timing.script import Script
+
+BUILT_IN = ("auto", "parakeet", "whisper", "kyutai")
 
 Media = str | Path | Source | NDArray[Any]
 
@@ -86,6 +89,7 @@ class Transcriber:
         self._setup = Setup(str(model) if model else None, device.lower(), dict(options), report_loading)
         self._lock = threading.Lock()
         self._backend: Backend | None = None
+        self._stand_in: StandIn | None = None
         self._pools: dict[int, ThreadPoolExecutor] = {}  # by size, shared between jobs
 
     def load(
@@ -108,6 +112,7 @@ class Transcriber:
         translate: bool = False,
         sounds: bool = False,
         speaker_count: int | None = None,
+        needs_speakers: bool = False,
         encoding: str | None = None,
         cache: bool = True,
         on_progress: OnProgress | None = None,
@@ -118,6 +123,7 @@ class Transcriber:
             media: A path, a `Source`, or a NumPy array shaped (samples,) or (samples, channels).
             sample_rate_hz: That of an array.
             speaker_count: How many people speak, if you know.
+            needs_speakers: Fetch Parakeet, if another backend needs it to tell who speaks.
         """
         options = SpeechOptions.among(locals())
         return self.stream(
@@ -160,6 +166,7 @@ class Transcriber:
     def engine(self, hints: Hints, on_progress: OnProgress) -> "Engine":
         """For wordcue's own stages: the backend, loaded for such a job."""
         from wordcue.pipeline.recognition import Engine
+        from wordcue.speech.speakers.stand_in import StandIn
 
         def report_here() -> None:
             self._job.on_progress = on_progress  # a backend may fetch another model midway
@@ -167,10 +174,11 @@ class Transcriber:
         report_here()
         with self._lock:
             self._backend = self._backend or load_backend(self._name, self._setup)
+            self._stand_in = self._stand_in or StandIn(self._setup.on_progress)
         self._backend.check(hints)
         main = delegate(self._backend, hints)
         pool = self._pools.setdefault(main.parallel_windows, ThreadPoolExecutor(main.parallel_windows, "wordcue"))
-        return Engine(self._backend, main, pool, report_here)
+        return Engine(self._backend, main, pool, report_here, self._stand_in, self._name in BUILT_IN)
 
     def _hear_file(
         self,
@@ -196,7 +204,7 @@ class Transcriber:
         settings = (
             self._identity(),
             source.raw_pcm,
-            replace(plain, speaker_count=None),
+            replace(plain, speaker_count=None, needs_speakers=False),
             hints,
             script and script.lines,
         )
@@ -205,7 +213,7 @@ class Transcriber:
         # Naming the voices that were found needs no new transcript.
         if entries and (count := options.speaker_count) and not (transcript and len(transcript.speakers) == count):
             transcript = transcripts.load(entry := entries.path((settings, count)))
-        if transcript:
+        if transcript and (transcript.speakers or not transcript.words or not options.needs_speakers):
             on_progress(Progress(TRANSCRIBING, transcript.duration_ms or 0, transcript.duration_ms, transcript.words))
             if transcript.words:
                 yield transcript.words

@@ -12,7 +12,7 @@ from wordcue.core.model import Word
 from wordcue.inference.audio import SAMPLES_PER_MS
 from wordcue.inference.vad import FRAME_MS, VOICED
 from wordcue.speech.murmur import without_murmur
-from wordcue.speech.speakers.head import Embeddings, embed
+from wordcue.speech.speakers.head import Embeddings, ReadLayers, embed
 from wordcue.speech.windows import Window, quietest_frame
 from wordcue.timing.order import in_order
 
@@ -55,7 +55,7 @@ class Passage:
     evidence: FrameEvidence | None = None  # of the whole window, where there is a text to align
 
 
-def hear(backend: Backend, window: Window, hints: Hints) -> Passage:
+def hear(backend: Backend, window: Window, hints: Hints, stand_in: ReadLayers | None = None) -> Passage:
     audio = window.audio
     length_ms = len(audio) // SAMPLES_PER_MS
     heard = backend.recognise(audio, hints)
@@ -85,7 +85,7 @@ def hear(backend: Backend, window: Window, hints: Hints) -> Passage:
         words, murmured = without_murmur(window, words)
         unheard = sorted(unheard + murmured)
     unheard_ms = _in_media(window, unheard)
-    embeddings = embed(words, audio, layers)
+    embeddings = embed(words, audio, layers, stand_in)
     return Passage(
         tuple(window.place(words)), unheard_ms, heard.language, heard.backends, heard.notices, embeddings, evidence
     )

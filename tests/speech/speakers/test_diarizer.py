@@ -12,7 +12,6 @@ from wordcue.speech.speakers.head import Embeddings, span_means
 from wordcue.speech.speakers.linkage import renumbered
 from wordcue.speech.speakers.turns import best_path
 
-HEAD = "parakeet-tdt-0.6b-v3"
 WORD_MS, WIDTH = 300, 96
 
 
@@ -26,7 +25,7 @@ def windows(casts, seed=0, turn_words=6, punctuated=True):
         words = [Word(text, start, start + WORD_MS) for text, start in zip(texts, clock, strict=False)]
         centres = random.standard_normal(voices.shape), voices + 0.5 * random.standard_normal(voices.shape)
         noisy = (each[who] + 0.3 * random.standard_normal((len(who), WIDTH)) for each in centres)
-        yield words, Embeddings(HEAD, *(each.astype(np.float16) for each in noisy)), who
+        yield words, Embeddings(*(each.astype(np.float16) for each in noisy)), who
 
 
 def diarize(heard, count=None):
@@ -77,7 +76,7 @@ def test_words_heard_before_are_context_and_other_words_take_the_nearest_speaker
     diarizer = Diarizer()
     assert diarizer.label(words) == tuple(words)
     for end in (6, 12, 18):
-        diarizer.add(words[:end], Embeddings(HEAD, embeddings.within[:end], embeddings.across[:end]))
+        diarizer.add(words[:end], Embeddings(embeddings.within[:end], embeddings.across[:end]))
     assert "".join(word.speaker for word in diarizer.label(words)) == "111111222222111111"
     assert [word.speaker for word in diarizer.label([Word("a", 2000, 2010), Word("b", 9000, 9100)])] == ["2", "1"]
 

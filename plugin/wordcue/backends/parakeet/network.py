@@ -42,21 +42,14 @@ class Encoded:
     mel: Floats
 
 
-class OnnxNetwork:
-    def __init__(self, model: str, on_progress: Callable[[Progress], None] = lambda _: None) -> None:
-        folder = prepared(model, RECIPE, on_progress)
-        self.config = ModelConfig(**json.loads((folder / CONFIG_FILE).read_bytes()))
-        self.parallel_windows = parallel_windows()
-        self._encoder = EncoderSession(folder / "encoder.onnx")
-        self._lower_encoder = Once(partial(EncoderSession, folder / "encoder.onnx", _TAPS))
-        self._subsampling, self._predictor, self._joint = (
-            Session(folder / f"{name}.onnx") for name in ("subsampling", "predictor", "joint")
-        )
+class LowerNetwork:
+    """As far as the layers that the heads read."""
 
-    def encode(self, audio: Audio, layers: Sequence[int] = ()) -> Encoded:
-        mel, frames = self.subsample(audio)
-        encoded, *taps = self._encoder("encoded", *(f"layer{n}" for n in layers), frames=frames)
-        return Encoded(encoded, dict(zip(layers, taps, strict=True)), mel)
+    def __init__(self, model: str, on_progress: Callable[[Progress], None] = lambda _: None) -> None:
+        self._folder = folder = prepared(model, RECIPE, on_progress)
+        self.config = ModelConfig(**json.loads((folder / CONFIG_FILE).read_bytes()))
+        self._lower_encoder = Once(partial(EncoderSession, folder / "encoder.onnx", _TAPS))
+        self._subsampling = Session(folder / "subsampling.onnx")
 
     def lower_layers(self, audio: Audio) -> dict[int, Floats]:
         """`TAPPED_LAYERS` alone, for a third of the work."""
@@ -71,6 +64,19 @@ class OnnxNetwork:
             (block,) = self._subsampling(mel=mel[start - context : start + SUBSAMPLING_BLOCK])
             blocks.append(block[1:] if context else block)
         return mel, np.concatenate(blocks)
+
+
+class OnnxNetwork(LowerNetwork):
+    def __init__(self, model: str, on_progress: Callable[[Progress], None] = lambda _: None) -> None:
+        super().__init__(model, on_progress)
+        self.parallel_windows = parallel_windows()
+        self._encoder = EncoderSession(self._folder / "encoder.onnx")
+        self._predictor, self._joint = (Session(self._folder / f"{name}.onnx") for name in ("predictor", "joint"))
+
+    def encode(self, audio: Audio, layers: Sequence[int] = ()) -> Encoded:
+        mel, frames = self.subsample(audio)
+        encoded, *taps = self._encoder("encoded", *(f"layer{n}" for n in layers), frames=frames)
+        return Encoded(encoded, dict(zip(layers, taps, strict=True)), mel)
 
     def predict(self, token: int, state: Floats | None) -> tuple[Floats, Floats]:
         """What the tokens so far suggest comes next, and the state after `token`."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from wordcue.core.model import Speaker, Transcript, Word
-from wordcue.speech.speakers.head import Embeddings, heads
+from wordcue.speech.speakers.head import Embeddings
 from wordcue.speech.speakers.linkage import Labels, renumbered, sum_by, unit
 from wordcue.speech.speakers.microphones import Microphones, nearest, on_microphones
 from wordcue.speech.speakers.people import People
@@ -19,32 +19,33 @@ class Diarizer:
         """Voices are kept apart finely enough that there can be `count` people in the end, however alike they sound."""
         self._fewest = count or 1
         self.microphones = Microphones()  # give it the levels of a recording with several channels
-        self._head: str | None = None
-        self._people: People | None = None
+        self._people = People(self._fewest)
         self._middles_ms, self._voices = array("q"), array("q")
+        self._reached_ms = -1
 
     def add(self, words: Sequence[Word], embeddings: Embeddings | None) -> None:
         """A window's words, on the media's clock. Those that an earlier window had serve only as context."""
-        if not words or embeddings is None or embeddings.head != (self._head or embeddings.head):
-            return  # two heads' embeddings can't be compared
-        thresholds = heads()[embeddings.head].thresholds
-        self._head, self._people = embeddings.head, self._people or People(thresholds, self._fewest)
+        known = sum(word.middle_ms <= self._reached_ms for word in words)
+        if known == len(words):
+            return
+        self._reached_ms = words[-1].middle_ms
+        self.microphones.add(words[known:])
+        if embeddings is None:
+            return
         within, across = embeddings.within.astype(float), embeddings.across.astype(float)
-        voices, seconds = split_voices(words, within, thresholds, self._fewest), lengths_s(words)
+        voices, seconds = split_voices(words, within, self._fewest), lengths_s(words)
         sizes = sum_by(voices, seconds)
-        evidence = likeness(sum_by(voices, unit(within) * seconds[:, None]), sizes, thresholds.within_noise_ms)
+        evidence = likeness(sum_by(voices, unit(within) * seconds[:, None]), sizes)
         numbers = self._people.add(evidence, sum_by(voices, across * seconds[:, None]), sizes)
-        known = sum(word.middle_ms <= self._middles_ms[-1] for word in words) if self._middles_ms else 0
         self._middles_ms.extend(word.middle_ms for word in words[known:])
         self._voices.extend(numbers[voices[known:]])
-        self.microphones.add(words[known:])
 
     def people(self, words: Sequence[Word], count: int | None = None) -> Labels | None:
-        """Who speaks nearest in time to each word: 0 for the first to appear in any window, and so on."""
-        if not self._people or not words:
-            return None
-        people = renumbered(self._people.of_voices(count)[self._voices])[nearest(self._middles_ms, words)]
+        """Who speaks nearest in time to each word, counted from 0. None if nothing tells."""
         microphones = self.microphones.of_words(words)
+        if not self._voices or not words:
+            return microphones
+        people = renumbered(self._people.of_voices(count)[self._voices])[nearest(self._middles_ms, words)]
         return people if microphones is None else on_microphones(people, microphones, count)
 
     def label(self, words: Sequence[Word], count: int | None = None) -> tuple[Word, ...]:

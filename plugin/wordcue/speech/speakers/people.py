@@ -2,9 +2,11 @@
 
 import numpy as np
 
-from wordcue.speech.speakers.head import Thresholds
 from wordcue.speech.speakers.linkage import Labels, Table, agglomerate, merged, sum_by, unit
+from wordcue.speech.speakers.turns import WITHIN
 
+ACROSS = 0.55  # the cosine above which voices in different windows are one person's
+ACROSS_NOISE_S = 0.3
 BLOCK = 120  # voices that gather before those that are surely one person's are merged for good
 MOST_KEPT = 240
 LONGEST_S = 6.0  # more speech in one window says no more, as it all shares that window's bias
@@ -22,8 +24,8 @@ ALONE = 0.08  # a second person must be this clear, since a false one puts dashe
 class People:
     """Groups of voices, and the evidence on each pair of groups: from the windows they share, and from the others."""
 
-    def __init__(self, thresholds: Thresholds, fewest: int) -> None:
-        self._thresholds, self._fewest = thresholds, fewest
+    def __init__(self, fewest: int) -> None:
+        self._fewest = fewest
         self._group_of_voice = np.zeros(0, np.intp)
         self._evidence = np.zeros((4, 0, 0))
         self._profiles = np.zeros((0, 0))  # of each group: its weighted embeddings, their clarity, and its seconds
@@ -32,7 +34,7 @@ class People:
     def add(self, within: Table, across: Table, seconds: Table) -> Labels:
         """One window's voices: their `likeness`, and their embeddings across windows. Returns their numbers."""
         weights = np.minimum(seconds, LONGEST_S)
-        clarity = np.sqrt(seconds / (seconds + self._thresholds.across_noise_ms / 1000))
+        clarity = np.sqrt(seconds / (seconds + ACROSS_NOISE_S))
         new = np.column_stack([unit(across) * weights[:, None], clarity * weights, seconds])
         known = len(self._profiles)
         old = self._profiles.reshape(known, new.shape[1])
@@ -63,10 +65,10 @@ class People:
         within, within_most, across, across_most = evidence
         # Pairs across windows grow as the square of those within them, but are no more independent.
         within_weight, across_weight = np.sqrt(within_most), np.sqrt(np.sqrt(across_most))
-        total = within_weight * (within / (within_most + TINY) - self._thresholds.within)
-        total += across_weight * (across / (across_most + TINY) - self._thresholds.across)
+        total = within_weight * (within / (within_most + TINY) - WITHIN)
+        total += across_weight * (across / (across_most + TINY) - ACROSS)
         least, greatest = np.minimum(seconds, other_seconds), np.maximum(seconds, other_seconds)
         prior = (DOUBT + RARITY * np.log1p(greatest / 10)) / least
-        surely = across / (across_most + SAME_HALF_S2) - self._thresholds.across - SAME
+        surely = across / (across_most + SAME_HALF_S2) - ACROSS - SAME
         score: Table = np.maximum(total / (within_weight + across_weight + TINY) + prior, surely)
         return score

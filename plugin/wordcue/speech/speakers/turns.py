@@ -6,13 +6,15 @@ from itertools import pairwise
 import numpy as np
 
 from wordcue.core.model import Word
-from wordcue.speech.speakers.head import Thresholds
 from wordcue.speech.speakers.linkage import Labels, Table, agglomerate, renumbered, sum_by, unit
 from wordcue.text.sentences import closer, peel
 
 LONGEST_WORD_S = 0.6  # a longer one is drawn out or has swallowed a pause, and says no more about the voice
 PAUSE_MS = 300
-EDGE_COST, COMMA_COST = 0.2, 0.6  # of a change of speaker there, against one in the middle of a phrase
+WITHIN = 0.74  # the cosine above which two stretches of one window are one person's
+NOISE_S = 0.1  # speech this short gives an embedding that is half noise
+CHANGE_COST = 0.25  # of a new speaker in the middle of a phrase, in seconds times cosine
+EDGE_COST, COMMA_COST = 0.2, 0.6  # as shares of that
 CAUTION = 0.1  # voices that are less alike by this much are left for the whole recording to decide
 ROUNDS = 2
 
@@ -26,25 +28,25 @@ def change_costs(words: Sequence[Word]) -> Table:
     return np.array([0, *(_change_cost(*pair) for pair in pairwise(words))], float)
 
 
-def likeness(sums: Table, seconds: Table, noise_ms: float) -> Table:
+def likeness(sums: Table, seconds: Table) -> Table:
     """Evidence on each pair: their cosine, and the most that it could be for so little speech, both weighted."""
-    weighted, clarity = unit(sums) * seconds[:, None], seconds * np.sqrt(seconds / (seconds + noise_ms / 1000))
+    weighted, clarity = unit(sums) * seconds[:, None], seconds * np.sqrt(seconds / (seconds + NOISE_S))
     return np.stack([weighted @ weighted.T, np.outer(clarity, clarity)])
 
 
-def split_voices(words: Sequence[Word], vectors: Table, thresholds: Thresholds, fewest: int = 1) -> Labels:
+def split_voices(words: Sequence[Word], vectors: Table, fewest: int = 1) -> Labels:
     """A number for each word. It errs towards too many voices, since they can be merged later but never split."""
     seconds, costs = lengths_s(words), change_costs(words)
     sums = unit(vectors) * seconds[:, None]
     edges = [*np.flatnonzero(costs <= EDGE_COST), len(words)]
-    starts = [start for a, b in pairwise(edges) for start in _even_parts(a, b, sums, seconds, thresholds)]
+    starts = [start for a, b in pairwise(edges) for start in _even_parts(a, b, sums, seconds)]
     labels: Labels = np.searchsorted(starts, np.arange(len(words)), "right") - 1
     for _ in range(ROUNDS):
         sizes = sum_by(labels, seconds)
-        evidence = likeness(sum_by(labels, sums), sizes, thresholds.within_noise_ms)
-        labels = agglomerate(evidence, sizes, lambda e, *_: e[0] / e[1], thresholds.within + CAUTION, fewest)[labels]
+        evidence = likeness(sum_by(labels, sums), sizes)
+        labels = agglomerate(evidence, sizes, lambda e, *_: e[0] / e[1], WITHIN + CAUTION, fewest)[labels]
         fits = sums @ unit(sum_by(labels, sums)).T
-        path = renumbered(best_path(fits, thresholds.change_cost * costs))
+        path = renumbered(best_path(fits, CHANGE_COST * costs))
         labels = path if path.max() >= min(fewest - 1, labels.max()) else labels
     return labels
 
@@ -68,15 +70,15 @@ def _change_cost(before: Word, after: Word) -> float:
     return COMMA_COST if mark else 1
 
 
-def _even_parts(start: int, end: int, sums: Table, seconds: Table, thresholds: Thresholds) -> Iterator[int]:
+def _even_parts(start: int, end: int, sums: Table, seconds: Table) -> Iterator[int]:
     """Where the parts of a phrase start, once it is cut wherever one person breaks in on another."""
     if end - start > 1:
         before, before_s = sums[start:end].cumsum(axis=0), seconds[start:end].cumsum()
         halves, halves_s = (np.stack([each[:-1], each[-1] - each[:-1]]) for each in (before, before_s))
         cut = int(np.linalg.norm(halves, axis=2).sum(axis=0).argmax())
-        cosine, most = likeness(halves[:, cut], halves_s[:, cut], thresholds.within_noise_ms)[:, 0, 1]
-        if cosine / most < thresholds.within + CAUTION:
-            yield from _even_parts(start, start + cut + 1, sums, seconds, thresholds)
-            yield from _even_parts(start + cut + 1, end, sums, seconds, thresholds)
+        cosine, most = likeness(halves[:, cut], halves_s[:, cut])[:, 0, 1]
+        if cosine / most < WITHIN + CAUTION:
+            yield from _even_parts(start, start + cut + 1, sums, seconds)
+            yield from _even_parts(start + cut + 1, end, sums, seconds)
             return
     yield start
