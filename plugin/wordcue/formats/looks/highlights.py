@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from wordcue.formats.direction import has_right_to_left
 from wordcue.formats.karaoke import Span, is_light, lit_colour
-from wordcue.formats.looks.scene import BOX, HALO, Scene, State
+from wordcue.formats.looks.scene import BOX, EDGE, Scene, State
 from wordcue.formats.looks.sprites import (
     TICK_MS,
     Colour,
@@ -21,9 +21,8 @@ from wordcue.formats.looks.sprites import (
     times_of,
     value_at,
 )
-from wordcue.formats.looks.typesetting import Token
+from wordcue.formats.looks.typesetting import POP_GROWTH, Token
 
-POP_GROWTH = 0.22
 POP_OVERSHOOT = 1.5  # of the growth
 GLIDE_MS = (80, 40)  # before and after a word starts: the eye should find the box there as it hears the word
 GLIDE_STEP_MS = 20
@@ -132,7 +131,7 @@ def _glow(scene: Scene, row: int, token: Token, own: Colour, span: Span) -> Iter
     for share in (1, 0.3) if token.stretches else ():
         body = scene.text(token, rf"\1a&HFF&\bord{spread_px * share**0.7:.1f}\blur{blur_px * share:.1f}")
         pose = scene.poser(row, token, state, lambda now: faded(glow, 1 - now.edge))
-        yield scene.sprite(HALO + 1, body, pose, times_of(on), 3)
+        yield scene.sprite(EDGE, body, pose, times_of(on), 3)
 
 
 def _sweep(scene: Scene, row: int, token: Token, own: Colour, span: Span) -> Iterator[Sprite]:

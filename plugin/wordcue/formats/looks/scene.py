@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from wordcue.captions.style import Style
+from wordcue.captions.style import Style, rgba
+from wordcue.formats.ass_tags import colour_code
 from wordcue.formats.escapes import escape_ass
 from wordcue.formats.looks.sprites import Colour, Curve, Pose, Sprite, faded, rounded_box, times_of, value_at
 from wordcue.formats.looks.typesetting import EM, EMOJI_EM, Block, Token
 from wordcue.text.fonts import BOLD
 
-PANEL, BOX, HALO, EDGE, TEXT = range(5)
+PANEL, HALO, BOX, EDGE, TEXT = range(5)
 PANEL_PADDING_EM = (0.42, 0.26)  # at the sides, and above and below
-SHADOW = "#000000B0"
+SHADOW = "#000000B8"
 WHOLE: Curve = ((0, 1.0),)
 NOTHING: Curve = ((0, 0.0),)
 _MARKS = {True: "\u200f", False: "\u200e"}
@@ -52,11 +53,13 @@ class Scene:
     def row_x(self, row: int) -> float:
         return self.lean * (max(widths := self.block.widths) - widths[row]) / 2 if self.lean else 0.0
 
-    def pose(self, time_ms: int, x: float, y: float, scale: float, colour: Colour) -> Pose:
+    def pose(self, time_ms: int, x: float, y: float, scale: float, colour: Colour, edge: float = 1) -> Pose:
         """From ems off the block's middle."""
         zoom, drop_px, opacity = (value_at(curve, time_ms) for curve in self.motion)
         em_px = self.block.em_px * zoom
-        return Pose(self.x_px + x * em_px, self.y_px + y * em_px + drop_px, scale * zoom, faded(colour, opacity))
+        return Pose(
+            self.x_px + x * em_px, self.y_px + y * em_px + drop_px, scale * zoom, faded(colour, opacity), edge * opacity
+        )
 
     def sprite(
         self, depth: int, body: str, pose: Callable[[int], Pose], turns_ms: Iterable[int], channel: int = 1
@@ -81,7 +84,7 @@ class Scene:
             yield self.shape(PANEL, drawing, faded(style.background_colour, 1))
 
     def token(self, row: int, token: Token, state: Callable[[int], State], turns_ms: list[int]) -> Iterator[Sprite]:
-        """Its fill comes last. Edges lie under every fill, so that a word's outline never bites its neighbour."""
+        """Its fill comes last."""
         style, line_px = self.style, self.block.em_px / EM
         if token.emoji:
             size = EMOJI_EM * self.block.em_px / token.emoji.side
@@ -90,18 +93,26 @@ class Scene:
                 yield self.sprite(TEXT, drawn(drawing, rf"\blur{0.6 * size:.1f}"), pose, turns_ms)
             return
         outline_px, shadow_px = (line_px * percent / 100 for percent in (style.outline_percent, style.shadow_percent))
-        if shadow_px <= outline_px and shadow_px:  # the outline again, lower down
-            drop = shadow_px / self.block.em_px
-            pose = self.poser(row, token, state, lambda now: faded(SHADOW, now.edge), drop=drop)
-            yield self.sprite(HALO, self.text(token, rf"\1a&HFF&\bord{outline_px:.1f}"), pose, turns_ms, 3)
-        elif shadow_px:  # a soft one; libass leaves a hole in it under a fill that is wholly unseen
-            soft = rf"\bord{outline_px + 0.55 * shadow_px:.1f}\blur{1.7 * shadow_px:.1f}\yshad{0.6 * shadow_px:.1f}"
-            pose = self.poser(row, token, state, lambda now: faded(SHADOW, now.edge))
-            yield self.sprite(HALO, self.text(token, rf"\1a&HFE&\3a&HFF&{soft}"), pose, turns_ms, 4)
+        edge, edges = "", []
         if outline_px:
+            edge += rf"\bord{outline_px:.1f}\3c&H{colour_code(style.outline_colour)}&"
+            edges.append((3, rgba(style.outline_colour)[3]))
+        if shadow_px > outline_px:  # a soft halo; the other kind is the outline again, lower down
+            halo = rf"\1a&HFF&\bord{outline_px + 0.6 * shadow_px:.1f}\blur{1.3 * shadow_px:.1f}"
+            pose = self.poser(row, token, state, lambda now: faded(SHADOW, now.edge))
+            yield self.sprite(HALO, self.text(token, halo), pose, turns_ms, 3)
+        elif shadow_px:
+            edge += rf"\yshad{shadow_px:.1f}"
+            edges.append((4, rgba(SHADOW)[3]))
+        if edge and self.block.is_tight:  # under every fill, or an outline would bite the word before it
             pose = self.poser(row, token, state, lambda now: faded(style.outline_colour, now.edge))
-            yield self.sprite(EDGE, self.text(token, rf"\1a&HFF&\bord{outline_px:.1f}"), pose, turns_ms, 3)
-        yield self.sprite(TEXT, self.text(token), self.poser(row, token, state, lambda now: now.colour), turns_ms)
+            under = self.sprite(EDGE, self.text(token, rf"\1a&HFF&{edge}"), pose, turns_ms, 3)
+            yield replace(under, edges=tuple(edges[1:]))
+            edge, edges = "", []
+        fill = self.sprite(
+            TEXT, self.text(token, edge), self.poser(row, token, state, lambda now: now.colour), turns_ms
+        )
+        yield replace(fill, edges=tuple(edges))
 
     def poser(
         self,
@@ -109,11 +120,10 @@ class Scene:
         token: Token,
         state: Callable[[int], State],
         colour: Callable[[State], Colour],
-        drop: float = 0.0,
         size: float = 1.0,
     ) -> Callable[[int], Pose]:
         """A token grows around the middle of its letters, but libass places it by the middle of its font's extent."""
-        block, x, y = self.block, self.row_x(row) + token.x, self.block.y(row) + drop
+        block, x, y = self.block, self.row_x(row) + token.x, self.block.y(row)
         if token.stretches:
             above, below = map(max, zip(*(each.font.extent_em for each in token.stretches), strict=True))
             offset = (block.above - block.below - token.size * (above - below)) / 2
@@ -123,7 +133,14 @@ class Scene:
         def pose(time_ms: int) -> Pose:
             now = state(time_ms)
             shown = faded(colour(now), now.opacity)
-            return self.pose(time_ms, x + now.shift, y + now.drop + offset * now.scale, now.scale * size, shown)
+            return self.pose(
+                time_ms,
+                x + now.shift,
+                y + now.drop + offset * now.scale,
+                now.scale * size,
+                shown,
+                now.edge * now.opacity,
+            )
 
         return pose
 

@@ -20,6 +20,7 @@ class Pose(NamedTuple):
     y: float
     scale: float
     colour: Colour
+    edge: float = 1.0  # the opacity of outline and shadow, as a share of their own
     between: tuple[float, float] | None = None  # all to the left and right of these is cut off
 
 
@@ -31,7 +32,8 @@ class Sprite:
     body: str  # the tags that never change, and the text or drawing
     pose: Callable[[int], Pose]
     turns_ms: Iterable[int]  # between these, the pose changes evenly
-    channel: int = 1  # what the colour paints: 1 the fill, 3 the outline, 4 the shadow
+    channel: int = 1  # what the colour paints: 1 the fill, 3 the outline
+    edges: tuple[tuple[int, int], ...] = ()  # the channel and full opacity of an outline or a shadow around the fill
 
 
 class Event(NamedTuple):
@@ -88,7 +90,7 @@ def events(sprite: Sprite) -> Iterator[Event]:
     if start_ms >= end_ms:
         return
     times_ms = sorted({start_ms, end_ms, *(each for each in sprite.turns_ms if start_ms < each < end_ms)})
-    keys = [_key(time_ms, sprite.pose(time_ms), sprite.channel) for time_ms in times_ms]
+    keys = [_key(time_ms, sprite) for time_ms in times_ms]
     first, has_moved = 0, False
     for index, (before, after) in enumerate(pairwise(keys)):
         if before.place != after.place:
@@ -106,13 +108,15 @@ class _Key(NamedTuple):
     is_seen: bool
 
 
-def _key(time_ms: int, pose: Pose, channel: int) -> _Key:
+def _key(time_ms: int, sprite: Sprite) -> _Key:
+    pose, channel = sprite.pose(time_ms), sprite.channel
     red, green, blue, opacity = map(round, pose.colour)
     percent = f"{round(100 * pose.scale, 1):g}"
     tags = (
         rf"\fscx{percent}\fscy{percent}",
         rf"\{channel}c&H{blue:02X}{green:02X}{red:02X}&",
         rf"\{channel}a&H{255 - opacity:02X}&",
+        "".join(rf"\{edge}a&H{255 - round(full * pose.edge):02X}&" for edge, full in sprite.edges),
         rf"\clip({pose.between[0]:.0f},0,{pose.between[1]:.0f},{_FAR_PX})" if pose.between else "",
     )
     return _Key(time_ms, f"{pose.x:.1f},{pose.y:.1f}", tags, opacity > 0)
@@ -130,5 +134,5 @@ def _event(sprite: Sprite, keys: list[_Key]) -> Iterator[Event]:
             place = rf"\move({before.place},{after.place},{span})"
         if changed := "".join(new for old, new in zip(before.tags, after.tags, strict=True) if old != new):
             changes += rf"\t({span},{changed})"
-    tags = place + "".join(keys[0].tags).replace(r"\fscx100\fscy100", "") + changes
+    tags = place + "".join(keys[0].tags).replace(r"\fscx100\fscy100", "").replace(r"\1a&H00&", "") + changes
     yield Event(sprite.depth, origin_ms, keys[-1].time_ms, f"{{{tags}{sprite.body[1:]}")

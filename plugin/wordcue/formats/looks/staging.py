@@ -12,7 +12,7 @@ from wordcue.formats.layout import margins
 from wordcue.formats.looks import highlights
 from wordcue.formats.looks.scene import PANEL_PADDING_EM, TEXT, Motion, Scene
 from wordcue.formats.looks.sprites import Curve, Event, Sprite, events, faded, rounded_box, tick
-from wordcue.formats.looks.typesetting import EM, Block, Typesetter
+from wordcue.formats.looks.typesetting import EM, ENTRANCE_GROWTH, Block, Typesetter
 from wordcue.text.languages import base_language
 
 LONG_BREAK_MS = 4000
@@ -38,22 +38,22 @@ class Stage:
         marks = style.highlight if document.karaoke else None
         padding_em = PANEL_PADDING_EM[0] if style.has_background else highlights.BOX_PADDING_EM[0] * (marks == "box")
         room_px = self.width_px - 2 * padding_em * EM * line_px, 0.95 * picture.height_px - self.margins_px[1]
-        swell = highlights.POP_GROWTH if marks == "pop" else 0.06 * (style.entrance == "pop")
-        self.setter = Typesetter(style, base_language(document.language), line_px, room_px, swell)
+        self.setter = Typesetter(style, base_language(document.language), line_px, room_px, marks)
         self._blocks: dict[int, Block | None] = {}
         order = sorted(range(len(self.cues)), key=lambda index: self.cues[index].start_ms)
         sung = [index for index in order if self._is_sung(self.cues[index])]
         self._next = {
             one: other
             for one, other in pairwise(sung)
-            if 0 <= self.cues[other].start_ms - self.cues[one].end_ms < LONG_BREAK_MS
+            if 0 <= _gap_ms(self.cues[one], self.cues[other]) < LONG_BREAK_MS
         }
         self._previous = {other: one for one, other in self._next.items()}
         self._starts_ms = self._appearances(order)
         self._lifts_px = self._stacked(order)
-        self._ends_ms, self._cue_starts_ms = (
-            {tick(getattr(c, at)) for c in self.cues} for at in ("end_ms", "start_ms")
-        )
+        pairs = [
+            (one, other) for one, other in pairwise(order) if _gap_ms(self.cues[one], self.cues[other]) < 2 * FADE_MS
+        ]
+        self._followed, self._following = {one for one, _ in pairs}, {other for _, other in pairs}
 
     def shows(self, index: int, span: Span) -> bool:
         return self._starts_ms[index] <= span[1] and span[0] <= self.cues[index].end_ms
@@ -119,9 +119,11 @@ class Stage:
         if not (block := self._block(index)):
             return
         cue, still = self.cues[index], self._scene(index, block)
-        scene = self._scrolled(index, still) if self._is_sung(cue) else replace(still, motion=self._entrance(still))
+        scene = (
+            self._scrolled(index, still) if self._is_sung(cue) else replace(still, motion=self._entrance(index, still))
+        )
         # A panel that faded between one cue and the next would flicker.
-        yield from (still if self.style.entrance == "fade" and still.start_ms in self._ends_ms else scene).panel()
+        yield from (still if self.style.entrance == "fade" and index in self._following else scene).panel()
         if not (self.document.karaoke and is_lit(cue)):
             yield from highlights.plain(scene)
             return
@@ -133,7 +135,7 @@ class Stage:
         if self._is_sung(cue) and index not in self._previous and spans[0][0] - scene.start_ms >= COUNT_IN_MS / 2:
             yield from _count_in(scene, spans[0][0])
 
-    def _entrance(self, scene: Scene) -> Motion:
+    def _entrance(self, index: int, scene: Scene) -> Motion:
         start_ms, end_ms, em_px = scene.start_ms, scene.end_ms, scene.block.em_px
         pace = min(1.0, (end_ms - start_ms) / 300)  # a brief cue must still be read
 
@@ -141,12 +143,12 @@ class Stage:
             return [(start_ms + tick(round(after_ms * pace)), value) for after_ms, value in keys]
 
         if self.style.entrance == "pop":
-            return Motion(scale=curve((0, 0.72), (70, 1.06), (140, 1)))
+            return Motion(scale=curve((0, 0.72), (70, 1 + ENTRANCE_GROWTH), (140, 1)))
         if self.style.entrance == "rise":
             drop_px = curve((0, 0.45 * em_px), (70, 0.12 * em_px), (160, 0))
             return Motion(drop_px=drop_px, opacity=curve((0, 0.3), (70, 1)))
         if self.style.entrance == "fade":
-            leaves = pace == 1 and end_ms not in self._cue_starts_ms
+            leaves = pace == 1 and index not in self._followed
             return Motion(
                 opacity=[*curve((0, 0.25), (FADE_MS, 1)), (end_ms - FADE_MS * leaves, 1), (end_ms, 1 - leaves)]
             )
@@ -181,6 +183,10 @@ class Stage:
 
         opacity = (*eased(AHEAD_OPACITY, 1), *leaving)
         return replace(scene, motion=Motion(eased(AHEAD_SCALE, 1), eased(waiting.y_px - scene.y_px, 0), opacity))
+
+
+def _gap_ms(cue: Cue, following: Cue) -> int:
+    return following.start_ms - cue.end_ms
 
 
 def _count_in(scene: Scene, sung_ms: int) -> Iterator[Sprite]:

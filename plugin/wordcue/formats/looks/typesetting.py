@@ -11,18 +11,24 @@ from typing import NamedTuple
 import regex
 
 from wordcue.captions.style import Style
+from wordcue.core.model import Word
 from wordcue.core.styling import PLAIN, TextStyle
 from wordcue.core.track import Cue
 from wordcue.formats.direction import has_right_to_left, runs_right_to_left
 from wordcue.formats.looks.emoji import Emoji, colour_emoji
 from wordcue.formats.looks.lettering import Parts, lettered
 from wordcue.text.fonts import BOLD, REGULAR, Font, find_font, font_with, nearest, read_font
+from wordcue.text.sentences import closer, peel
 
 EM = 0.89  # of a line's height, as in Arial. Every font gets this size, however tall it says that it is.
 EMPHASIS_SIZE = 1.12
 EMOJI_EM = 1.15
 MIN_SHRINK = 0.8  # text that would have to shrink more gets another line
+POP_GROWTH = 0.22  # a row leaves room for its widest word to grow by this share
+ENTRANCE_GROWTH = 0.06
+BOX_ROOM_EM = 0.2
 LINE_GAP_EM = 0.26
+BOXED_GAP_EM = 0.13  # more, between lines that have boxes
 _UNSEEN = regex.compile(r"\p{Default_Ignorable_Code_Point}")
 _EMOJI = regex.compile(r"\p{Emoji_Presentation}|.\ufe0f")
 _HAN_OR_KANA = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
@@ -58,6 +64,7 @@ class Block:
     above: float  # how far letters reach from the baseline
     below: float
     pitch: float
+    is_tight: bool  # some of its words have no space between them
 
     @property
     def widths(self) -> list[float]:
@@ -75,9 +82,10 @@ class Block:
 class Typesetter:
     """It remembers the characters that each font drew, and those that no font has."""
 
-    def __init__(self, style: Style, language: str, line_px: float, room_px: tuple[float, float], swell: float) -> None:
-        """`swell` is the share by which one word of a row may grow."""
-        self.style, self.language, self.em_px, self.room_px, self.swell = style, language, EM * line_px, room_px, swell
+    def __init__(
+        self, style: Style, language: str, line_px: float, room_px: tuple[float, float], highlight: str | None
+    ) -> None:
+        self.style, self.language, self.em_px, self.room_px = style, language, EM * line_px, room_px
         self.used: dict[Font, set[str]] = defaultdict(set)
         self.missing: set[str] = set()
         self.left_out: set[str] = set()  # emoji, which are better gone than boxes
@@ -86,13 +94,15 @@ class Typesetter:
         self._words: dict[tuple[tuple[str, TextStyle], ...], list[Token]] = {}
         self.font = self._font(PLAIN)
         self._edge = style.outline_percent / 100 / EM
-        self._space = min(max(self.font.width_em(" "), 0.24), 0.32) + self._edge + 0.1 * (style.highlight == "box")
+        self._box_room = BOX_ROOM_EM if highlight == "box" else 0.0
+        self.swell = POP_GROWTH if highlight == "pop" else ENTRANCE_GROWTH * (style.entrance == "pop")
+        self._space = min(max(self.font.width_em(" "), 0.24), 0.32) + self._edge + 0.8 * self._box_room
 
     def block(self, cue: Cue) -> Block | None:
         """None where there is nothing to see."""
         letters = lettered(cue, self.style, self.language)
         words = [[replace(token, word=index) for token in self._tokens(parts)] for index, parts in enumerate(letters)]
-        gaps = [0.0 if word.joined else self._space for word in cue.words]
+        gaps = [0.0, *(self._gap(*pair) for pair in pairwise(cue.words))]
         edges = [0, *accumulate(map(len, cue.lines))]
         rows = [row for first, after in pairwise(edges) if (row := [n for n in range(first, after) if words[n]])]
         if not rows:
@@ -100,10 +110,17 @@ class Typesetter:
         rows, shrink = self._fitted(rows, [sum(token.width for token in word) for word in words], gaps)
         text, backwards = "".join(text for parts in letters for text, _ in parts), runs_right_to_left(cue)
         above, below = self._reach(text)
-        pitch = above + below + LINE_GAP_EM + self._edge + 0.12 * (self.style.background_shape == "lines")
+        is_boxed = self.style.background_shape == "lines" or self._box_room > 0
+        pitch = above + below + LINE_GAP_EM + self._edge + BOXED_GAP_EM * is_boxed
         em_px = min(self.em_px * shrink, self.room_px[1] / (len(rows) * pitch))
         placed = tuple(_placed([token for index in row for token in words[index]], gaps, backwards) for row in rows)
-        return Block(placed, em_px, above, below, pitch)
+        return Block(placed, em_px, above, below, pitch, any(word.joined for word in cue.words))
+
+    def _gap(self, before: Word, word: Word) -> float:
+        """Writing with no spaces gets one where a comma was dropped, and a little for a box to stand in."""
+        if not word.joined or (not self.style.punctuation and closer(peel(before.text)[2]) in (".", ",")):
+            return self._space
+        return self._box_room
 
     def _reach(self, text: str) -> tuple[float, float]:
         """By script, not by a cue's own letters, so that the baseline stays still from cue to cue."""
