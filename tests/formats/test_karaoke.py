@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from tests.formats.samples import captions, cue, drawn, extent, ink, lit
 from wordcue.captions.presets import load_preset, preset_names
 from wordcue.captions.segmenter import segment
-from wordcue.captions.style import HIGHLIGHTS, Style
+from wordcue.captions.style import Style
 from wordcue.core.model import Picture, Transcript, Word
 from wordcue.core.track import Cue
 from wordcue.formats.karaoke import lit_spans
@@ -115,7 +115,7 @@ def test_a_hebrew_line_that_opens_with_a_latin_word_starts_on_the_right(ffmpeg, 
     assert extent(lit(frame))[1] == pytest.approx(extent(ink(frame))[1], abs=2)
 
 
-@pytest.mark.parametrize("highlight", HIGHLIGHTS)
+@pytest.mark.parametrize("highlight", ["sweep", "colour", "box", "underline"])
 def test_the_line_never_shifts(ffmpeg, tmp_path, highlight):
     frames = last_cue_of_an_hour(tmp_path, "noon noon _ noon", highlight=highlight)
     last_word = slice(int(thirds(frames[-1], False)[2][0]) + 12, None)

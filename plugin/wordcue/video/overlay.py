@@ -17,15 +17,8 @@ from wordcue.video.system_ffmpeg import Node
 
 # With a fixed quantiser, ProRes skips a search that would take most of the time.
 PRORES = {"c:v": "prores_ks", "profile:v": "4444", "pix_fmt": "yuva444p10le", "qscale:v": 4, "vendor": "apl0"}
-VP9 = {
-    "c:v": "libvpx-vp9",
-    "pix_fmt": "yuva420p",
-    "deadline": "realtime",
-    "cpu-used": 6,
-    "row-mt": 1,
-    "crf": 16,
-    "b:v": 0,
-}
+# Lossy VP9 leaves a faint veil where there should be nothing.
+VP9 = {"c:v": "libvpx-vp9", "pix_fmt": "yuva420p", "lossless": 1, "deadline": "realtime", "cpu-used": 8, "row-mt": 1}
 ENCODINGS: dict[str, dict[str, object]] = {".mov": PRORES | {"f": "mov"}, ".webm": VP9 | {"f": "webm"}}
 
 

@@ -71,17 +71,21 @@ class Scene:
 
     def panel(self) -> Iterator[Sprite]:
         block, style, (side, end) = self.block, self.style, PANEL_PADDING_EM
+        if not style.has_background:
+            return
+        radius, widths = style.corner_percent / 100 / EM, [width + 2 * side for width in block.widths]
+        boxes = [(0.0, 0.0, max(widths), block.height + 2 * end, radius)]
         if style.background_shape == "lines":
-            height = max(block.above + block.below + 2 * end, block.pitch)
-            boxes = [
-                (self.row_x(row), block.y(row), width + 2 * side, height) for row, width in enumerate(block.widths)
-            ]
-        else:
-            boxes = [(0, 0, max(block.widths) + 2 * side, block.height + 2 * end)]
-        radius = style.corner_percent / 100 / EM
-        drawing = " ".join(rounded_box(*(length * block.em_px for length in (*box, radius))) for box in boxes)
-        if style.has_background:
-            yield self.shape(PANEL, drawing, faded(style.background_colour, 1))
+            # Rows of nearly one width would meet in a notch, so they share the greater.
+            widths = [max(other for other in widths if other <= width + 3 * radius) for width in widths]
+            height, widest = max(block.above + block.below + 2 * end, block.pitch), max(widths)
+            middles = [self.lean * (widest - width) / 2 for width in widths]
+            boxes = [(middles[row], block.y(row), width, height, radius) for row, width in enumerate(widths)]
+            for row in range(1, len(widths)):  # the narrower of two runs square into the other
+                narrow = min(row - 1, row, key=widths.__getitem__)
+                boxes.append((middles[narrow], block.y(row) - block.pitch / 2, widths[narrow], block.pitch, 0))
+        drawing = " ".join(rounded_box(*(length * block.em_px for length in box)) for box in boxes)
+        yield self.shape(PANEL, drawing, faded(style.background_colour, 1))
 
     def token(self, row: int, token: Token, state: Callable[[int], State], turns_ms: list[int]) -> Iterator[Sprite]:
         """Its fill comes last."""
