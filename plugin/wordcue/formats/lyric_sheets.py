@@ -50,7 +50,7 @@ def sung_lines(written: list[str], name: str = "lyrics") -> list[str]:
     known: dict[str, list[str]] = {}
     word_count = 0
     for section in _sections(written):
-        body = section.lines or known.get(section.name) or known.get(section.name.rstrip("0123456789"), [])
+        body = section.lines or known.get(section.name, [])
         if section.name and section.lines:
             known[section.name] = known[section.name.rstrip("0123456789")] = body
         word_count += section.times * sum(line.count(" ") + 1 for line in body)
@@ -93,7 +93,9 @@ def _heading(line: str) -> _Section | None:
     if found := _BRACKETED.fullmatch(line):
         text, times = _without_repeat(found[1])
     else:
-        text, times = _without_repeat(line.rstrip(":)")) if line.endswith((":", ")")) else (line, 1)
+        text, times = _without_repeat(line.removesuffix(":"))
+        if line.startswith("(") and times == 1:
+            text, times = _without_repeat(line.removesuffix(")"))
         found = _HEADING.fullmatch(text) or _HEADING.fullmatch(line) if len(line) < 80 else None
         # A lone "solo" or "break" may be sung.
         if not found or (line == found[1] and fold(line) in ("solo", "break", "breakdown", "tag", "ending", "hook")):

@@ -1,6 +1,6 @@
 """Forced alignment: the user's words are scored against the encoder's frames, whatever was recognised in them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
@@ -16,9 +16,10 @@ from wordcue.timing.units import as_said
 
 BLOCK_FRAMES = 512
 REACH_WORDS = 300  # to either side of the guide: a song's worth
-UNHEARD, UNWRITTEN = 1e-7, 0.01  # the least probability of a token, and of none where something else is sung
-SKIP = np.log(UNHEARD) - 1  # a little worse than saying it unheard, and far better than moving words that are heard
-WAIT_PER_S = (3.0, 1.5, 0.0)  # the cost of time inside a word, between a line's words, and between lines
+UNHEARD, UNWRITTEN = 1e-7, 0.1  # the least probability of a token, and of none where something else is sung
+SKIP_COST = 1.0  # a token: a little worse than saying it unheard, and far better than moving words that are heard
+WAIT_PER_S = (3.0, 1.5, 0.7)  # the cost of time inside a word, between a line's words, and between lines
+REST = -4.0
 HEARD_SCORE = -8.0  # a word's mean, from which the audio bears it out
 SURE_WITHIN_MS = 600
 
@@ -56,13 +57,20 @@ class Alignable:
     frames: Floats
     times_ms: Integers
     frame_ms: int
+    spectra: Callable[[], Floats] | None = None  # a row for each frame, for comparing one passage with another
 
     def find(
-        self, words: Sequence[Word], language: str | None, span_ms: Span, guide: Sequence[tuple[int, int]] = ()
+        self,
+        words: Sequence[Word],
+        language: str | None,
+        span_ms: Span,
+        guide: Sequence[tuple[int, int]] = (),
+        pulls: Floats | None = None,
     ) -> list[Found | None]:
         """Where each word lies within the span: None in a line for which there is no room. `ends_cue` ends a line.
 
         `guide` holds the rough times and indexes of some of the words, which a long text needs.
+        `pulls` is added to the log-probability that each word starts in each frame of the span.
         """
         frames = range(*np.searchsorted(self.times_ms, span_ms))
         spellings = [self.scorer.spell(as_said(word.text, language)) for word in words]
@@ -70,15 +78,23 @@ class Alignable:
         lines = firsts[[0, *(index + 1 for index, word in enumerate(words[:-1]) if word.ends_cue), -1]]
         waits = np.full(len(tokens) + 1, WAIT_PER_S[0])
         waits[firsts], waits[lines] = WAIT_PER_S[1:]
+        waits[[0, -1]] = 0
 
         @lru_cache(maxsize=8)  # so a song is scored once
         def score(own: range, among: range) -> tuple[Floats, Floats]:
             distinct, columns = np.unique(tokens[among.start : among.stop], return_inverse=True)
             says, silent = self.scorer.score(self.frames[own.start : own.stop].astype(np.float32), distinct)
-            return np.log(says + UNHEARD)[:, columns], np.log(silent + UNWRITTEN)
+            logs = np.log(says + UNHEARD)[:, columns]
+            if pulls is not None:
+                inside = slice(*np.searchsorted(firsts, [among.start, among.stop]))
+                rows = slice(own.start - frames.start, own.stop - frames.start)
+                logs[:, firsts[inside] - among.start] += pulls[rows, inside]
+            return logs, np.log(silent + UNWRITTEN)
 
         blocks = self._blocks(frames, firsts, [(span_ms[0], 0), *guide, (span_ms[1], len(words))])
-        placing = place_tokens(Chain(-waits * self.frame_ms / 1000, lines, SKIP), blocks, score)
+        placing = place_tokens(
+            Chain(-waits * self.frame_ms / 1000, lines, np.log(UNHEARD) - SKIP_COST, REST), blocks, score
+        )
         if placing is None:
             return [None] * len(words)
         return [self._found(placing, slice(*edges)) for edges in pairwise(firsts)]

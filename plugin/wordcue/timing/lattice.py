@@ -1,6 +1,7 @@
 """Forward and backward over every way to lay known tokens on frames, in a band, so that the cost is linear.
 
 State n is "n tokens have been said". In each frame a path says the next token, waits, or passes over a whole line.
+Between lines it may also rest, as for a solo, which costs the same however long it lasts.
 """
 
 from collections.abc import Callable, Sequence
@@ -14,6 +15,7 @@ from wordcue.inference.audio import Floats
 Integers = NDArray[np.intp]
 Logs = NDArray[np.float64]
 NEVER = -1e12  # finite, so that sums and differences stay numbers
+REST_ENDS = -5.0  # in any one frame
 SHARES = np.array([0.9, 0.5, 0.1])  # of a token's probability that lies at or after each of its `Placing.frames`
 
 
@@ -32,6 +34,7 @@ class Chain:
     waits: Logs  # for each frame spent in each state
     lines: Integers  # the state at each line's start, and the last state
     skip: float  # for each token of a line that is passed over
+    rest: float  # for beginning a rest
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,26 +53,25 @@ Score = Callable[[range, range], tuple[Floats, Floats]]
 def place_tokens(chain: Chain, blocks: Sequence[Block], score: Score) -> Placing | None:
     """None if no path fits. Only each block's first frame is kept on the way forward, and the rest is done again."""
     count = len(chain.waits) - 1
-    reached = np.full(count + 1, NEVER)
+    reached = np.full(count + 1 + len(chain.lines), NEVER)  # the states, then a rest at each of `lines`
     reached[0] = 0
     entries = []
     for block in blocks:
-        band = slice(block.states.start, block.states.stop)
-        entries.append(reached[band].copy())
-        reached[band] = _Steps(chain, block, score).forward(entries[-1])[-1]
-    if not blocks or (total := reached[-1]) < NEVER / 2:
+        steps = _Steps(chain, block, score)
+        entries.append(reached[steps.band])
+        reached[steps.band] = steps.forward(entries[-1])[-1]
+    if (total := reached[count]) < NEVER / 2:
         return None
 
     placing = Placing(np.zeros((count, len(SHARES)), np.intp), np.zeros(count), np.zeros(count))
     later = np.zeros(count)  # each token's probability in the blocks after this one
-    ahead = np.full(count + 1, NEVER)
-    ahead[-1] = 0
+    ahead = np.full(len(reached), NEVER)
+    ahead[count] = 0
     for block, entry in zip(reversed(blocks), reversed(entries), strict=True):
-        band, tokens = slice(block.states.start, block.states.stop), slice(block.states.start, block.states.stop - 1)
-        steps = _Steps(chain, block, score)
-        before, after = steps.forward(entry)[:-1] - total, steps.backward(ahead[band])
-        ahead[band] = after[0]
-        said = np.exp(before[:, :-1] + steps.says + after[1:, 1:])
+        steps, tokens = _Steps(chain, block, score), slice(block.states.start, block.states.stop - 1)
+        before, after = steps.forward(entry)[:-1] - total, steps.backward(ahead[steps.band])
+        ahead[steps.band] = after[0]
+        said = np.exp(before[:, steps.leaving] + steps.says + after[1:, steps.arriving])
         passed = np.zeros_like(said)
         for first, stop, skip in zip(steps.firsts, steps.stops, steps.skips, strict=True):
             passed[:, first:stop] = np.exp(before[:, first] + skip + steps.silent + after[1:, stop])[:, None]
@@ -85,29 +87,38 @@ def place_tokens(chain: Chain, blocks: Sequence[Block], score: Score) -> Placing
 
 
 class _Steps:
-    """The moves within one block."""
+    """The moves within one block. A row holds the states of its band, then the rests between them."""
 
     def __init__(self, chain: Chain, block: Block, score: Score) -> None:
         low, high = block.states.start, block.states.stop
         self.says, self.silent = score(block.frames, range(low, high - 1))
-        self.waits = chain.waits[low:high]
-        lines = chain.lines[np.searchsorted(chain.lines, low) : np.searchsorted(chain.lines, high)] - low
-        self.firsts, self.stops, self.skips = lines[:-1], lines[1:], chain.skip * np.diff(lines)
+        lines = np.arange(*np.searchsorted(chain.lines, [low, high]))
+        self.band = np.concatenate([block.states, len(chain.waits) + lines])
+        self.leaving, self.arriving = slice(high - low - 1), slice(1, high - low)
+        self._edges, self._rests, self._rest = chain.lines[lines] - low, slice(high - low, None), chain.rest
+        self._waits = np.concatenate([chain.waits[low:high], np.zeros(len(lines))])
+        self.firsts, self.stops, self.skips = self._edges[:-1], self._edges[1:], chain.skip * np.diff(self._edges)
 
     def forward(self, entry: Logs) -> Logs:
-        rows = np.empty((len(self.silent) + 1, len(entry)))
+        rows, edges, rests = np.empty((len(self.silent) + 1, len(entry))), self._edges, self._rests
         rows[0] = entry
         for before, after, says, silent in zip(rows, rows[1:], self.says, self.silent, strict=False):
-            after[:] = before + self.waits + silent
-            np.logaddexp(after[1:], before[:-1] + says, out=after[1:])
-            after[self.stops] = np.logaddexp(after[self.stops], before[self.firsts] + self.skips + silent)
+            after[:] = before + self._waits
+            after[rests] = np.logaddexp(after[rests], before[edges] + self._rest)
+            after[edges] = np.logaddexp(after[edges], before[rests] + REST_ENDS)
+            after[self.stops] = np.logaddexp(after[self.stops], before[self.firsts] + self.skips)
+            after += silent
+            after[self.arriving] = np.logaddexp(after[self.arriving], before[self.leaving] + says)
         return rows
 
     def backward(self, leaving: Logs) -> Logs:
-        rows = np.empty((len(self.silent) + 1, len(leaving)))
+        rows, edges, rests = np.empty((len(self.silent) + 1, len(leaving))), self._edges, self._rests
         rows[0] = leaving
         for after, before, says, silent in zip(rows, rows[1:], self.says[::-1], self.silent[::-1], strict=False):
-            before[:] = after + self.waits + silent
-            np.logaddexp(before[:-1], after[1:] + says, out=before[:-1])
-            before[self.firsts] = np.logaddexp(before[self.firsts], after[self.stops] + self.skips + silent)
+            before[:] = after + self._waits
+            before[edges] = np.logaddexp(before[edges], after[rests] + self._rest)
+            before[rests] = np.logaddexp(before[rests], after[edges] + REST_ENDS)
+            before[self.firsts] = np.logaddexp(before[self.firsts], after[self.stops] + self.skips)
+            before += silent
+            before[self.leaving] = np.logaddexp(before[self.leaving], after[self.arriving] + says)
         return rows[::-1]

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import compress, pairwise
 
 from wordcue.core.errors import WordcueError
 from wordcue.core.model import Transcript, Word
@@ -12,13 +12,15 @@ from wordcue.timing.forced import Alignable, Found
 from wordcue.timing.matching import MIN_AGREEMENT, Hit, Matcher
 from wordcue.timing.order import in_order
 from wordcue.timing.placing import place, runs_of, unheard_runs, usual_length_ms
+from wordcue.timing.refrains import by_refrains
 from wordcue.timing.script import MAX_REPORTS, Script, quote
-from wordcue.timing.spreading import spread
+from wordcue.timing.spreading import spread, timed
 
 Sharpen = Callable[[Sequence[Word], Sequence[bool]], Sequence[Word]]
 
 LONGEST_HOLD_MS = 2500  # of a note inside a line
 LAST_NOTE_MS = 400
+MOST_EARLIER_MS, MOST_LATER_MS = 150, 20  # than its first token, that a sung word starts
 GUESSED, PLACED = 0.0, 0.5  # a word's confidence, where the audio doesn't bear it out
 LEAST_HEARD_SHARE, WORDS_TO_JUDGE = 0.25, 12
 SURE = 0.8  # the recogniser's confidence
@@ -45,12 +47,16 @@ def apply_lyrics(
     if not any(found):
         raise WordcueError(f"{lyrics.name}: there is no singing to time it to. Check the media and --audio-track.")
 
+    lines = _lines(written)
+    unclear = [_is_guessed(found[line.start : line.stop]) for line in lines]
+    if audio and audio.spectra and is_forced:
+        found = by_refrains(written, lines, unclear, found, audio, language)
     rough = _held(written, found) if is_forced else found
     hits = [each and Hit(0, 0, each.start_ms, each.end_ms) for each in rough]
     words = in_order(_with_guesses(written, hits, end_ms), end_ms)
     if sharpen and is_forced:
-        words = in_order(sharpen(words, [each is not None for each in found]), end_ms)
-    guessed = [line for line in _lines(written) if _is_guessed(found[line.start : line.stop])]
+        words = in_order(_halfway(words, sharpen(words, [each is not None for each in found])), end_ms)
+    guessed = list(compress(lines, unclear))
     confidences = [1.0 if each and each.is_heard else PLACED for each in found]
     for line in guessed:
         confidences[line.start : line.stop] = [GUESSED] * len(line)
@@ -94,8 +100,21 @@ def _held(written: Sequence[Word], found: Sequence[Found | None]) -> list[Found 
     return held
 
 
+def _halfway(rough: Sequence[Word], sharp: Sequence[Word]) -> list[Word]:
+    """The boundary head learnt from speech. On singing, a start between its time and the token's beats either."""
+    starts_ms = [
+        old.start_ms + min(max((new.start_ms - old.start_ms) // 2, -MOST_EARLIER_MS), MOST_LATER_MS)
+        for old, new in zip(rough, sharp, strict=True)
+    ]
+    ends_ms = [
+        next_ms if word.end_ms >= after.start_ms else word.end_ms
+        for word, after, next_ms in zip(sharp, sharp[1:], starts_ms[1:], strict=False)
+    ]
+    return list(map(timed, sharp, starts_ms, [*ends_ms, sharp[-1].end_ms]))
+
+
 def _with_guesses(written: Sequence[Word], hits: Sequence[Hit | None], end_ms: int) -> list[Word]:
-    """Whole lines that nothing places share the time between their neighbours, at no less than a slow song's pace."""
+    """Whole lines that nothing places share the time between their neighbours, at no slower than a slow song's pace."""
     words = place(written, hits, 0, end_ms)
     for run in unheard_runs(hits):
         if run.start > 0 and run.stop < len(words) and written[run.start - 1].ends_cue and written[run[-1]].ends_cue:

@@ -19,7 +19,7 @@ from wordcue.inference.audio import Floats
 from wordcue.timing.lattice import Integers
 
 SAMPLE_TOKENS = 400  # of the text, for the mean prediction
-SOFTNESS = 0.6  # it is too sure that singing holds no token
+SOFTNESS = 0.5  # it is too sure that singing holds no token
 ANY_TOKEN, ANY_TOKEN_SHARE = -1, 0.01  # for a word that the vocabulary can't spell
 
 
