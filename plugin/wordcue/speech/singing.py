@@ -72,5 +72,5 @@ class SingingWatch:
             return ()
         more = f" and {len(spans_ms) - MOST_LISTED} more places" if len(spans_ms) > MOST_LISTED else ""
         where = list_spans(spans_ms[:MOST_LISTED]) + more
-        message = f"The music at {where} got no words. If someone sings there, give the lyrics with --script."
+        message = f"The music at {where} got no words. If someone sings there, give the lyrics with --lyrics."
         return (Notice(message, "singing", spans_ms),)
