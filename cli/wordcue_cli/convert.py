@@ -9,6 +9,7 @@ import click
 
 from wordcue_cli import display
 from wordcue_cli.delivery_options import FILE, delivery_options
+from wordcue_cli.look_options import look_options
 from wordcue_cli.text_options import encoding_option
 
 
@@ -26,6 +27,7 @@ from wordcue_cli.text_options import encoding_option
 @click.option("--preset", default="default", metavar="NAME|FILE", help="The look of ASS, TTML and --burn.")
 @encoding_option
 @delivery_options
+@look_options
 def command(subtitles: Path, media: Path | None, shift: str, **settings: Any) -> None:
     """Turn subtitles into another format, with no model.
 

@@ -1,7 +1,7 @@
 """The options that change a preset's look. Each goes among `overrides`, as the key of `[style]` that it sets."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -58,16 +58,16 @@ OPTIONS = {
 
 
 def look_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Goes under `preset_options`, to whose `overrides` it adds."""
+    """Passes the command `overrides`. Under `preset_options`, it adds to theirs."""
 
     @functools.wraps(command)
-    def with_look(*args: Any, overrides: dict[str, object], **options: Any) -> None:
+    def with_look(*args: Any, overrides: Mapping[str, object] = {}, **options: Any) -> None:
         look = {name: value for name in OPTIONS if (value := options.pop(name)) is not None}
         if "emphasise" in look:
             look["emphasise"] = _words(look["emphasise"], options.get("encoding"))
         if "highlight" in look or "highlight_colour" in look:
             look["karaoke"] = True
-        command(*args, overrides=overrides | look, **options)
+        command(*args, overrides={**overrides, **look}, **options)
 
     for option in reversed(OPTIONS.values()):
         option(with_look)

@@ -105,6 +105,13 @@ def test_a_song_is_counted_in_and_shows_its_next_line(film):
     assert not speech.any()
 
 
+def test_lyrics_with_no_picture_are_drawn_as_a_lyric_video():
+    song = replace(captions(replace(cue("la la"), kind="lyric")), preset=load_preset(overrides={"colour": "#FF0000"}))
+    assert song.drawn().karaoke and song.drawn().style == replace(load_preset("lyrics").style, colour="#FF0000")
+    film = replace(song, transcript=replace(song.transcript, picture=Picture(640, 360, None)))
+    assert film.drawn() == film.document() and song.drawn(False) == song.document(False)
+
+
 @pytest.mark.skipif(not colour_fonts(), reason="needs a colour emoji font")
 def test_emoji_are_drawn_in_colour(film):
     frame = film(cue("💚"), count=1, karaoke=False)[0]

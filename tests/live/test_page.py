@@ -11,7 +11,7 @@ from wordcue.pipeline.jobs import Job
 from wordcue.pipeline.listening import LiveCues
 from wordcue.speech.live.hearing import Hearing
 
-JOB = Job.among({"overrides": {"colour": "#00FF00"}})
+JOB = Job.among({"overrides": {"colour": "#00FF00", "font": "Montserrat Black"}})
 
 
 @pytest.fixture
@@ -34,6 +34,8 @@ def test_words_show_as_text_in_the_presets_look_and_go_with_the_speech(server):
         expect(page.locator("#captions")).to_have_text("<b>Hello</b> there", timeout=30_000)
         expect(page.locator(".provisional")).to_have_text("there")
         expect(page.locator("#captions")).to_have_css("color", "rgb(0, 255, 0)")
+        expect(page.locator("#captions")).to_have_css("font-weight", "900")
+        assert page.evaluate("document.fonts.load('9px look').then((fonts) => fonts.length)") == 1
         expect(page.locator("body")).to_have_css("background-color", "rgba(0, 0, 0, 0)")
         server.show(cues.add(Hearing(9000, (Word("there.", 400, 800),)), []))
         expect(page.locator("#captions")).to_be_empty(timeout=30_000)

@@ -11,7 +11,7 @@ from wordcue.core.progress import OnProgress
 from wordcue.formats import FORMATS, format_named, format_of
 from wordcue.formats.timecode import check_start_timecode, parse_rate
 from wordcue.media.source import Source
-from wordcue.pipeline.ledger import record_of
+from wordcue.pipeline.ledger import Mark, keep_records, record_of
 from wordcue.pipeline.options import Options
 from wordcue.pipeline.result import Captions, check_not_media
 
@@ -172,9 +172,11 @@ class Delivery(Options):
             return captions.overlay(media, path, force=force, karaoke=karaoke, on_progress=on_progress)
         if kind == "preview":
             at, looks = self.preview_at, self.preview_looks
-            return captions.preview(
+            notices = captions.preview(
                 media, path, at=at, looks=looks, force=force, karaoke=karaoke, background=background
             )
+            keep_records([path], Mark.of(media))
+            return notices
         return captions.burn(
             media,
             path,

@@ -50,7 +50,7 @@ def preview_png(
     last_ms = max(captions.transcript.duration_ms or 0, *(cue.end_ms for cue in captions.cues))
     if time_ms > last_ms:
         raise UsageError(f"{media}: ends at {timestamp(last_ms)}, before {at}. Preview an earlier time.")
-    own = captions.document(karaoke)
+    own = captions.drawn(karaoke)
     png, notices = preview(_in_every_look(own, time_ms) if looks else {"": own}, media, time_ms, background)
     if not any(cue.start_ms <= time_ms < cue.end_ms for cue in captions.cues):
         nearest_ms = min((cue.start_ms for cue in captions.cues), key=lambda start_ms: abs(start_ms - time_ms))

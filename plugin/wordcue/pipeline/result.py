@@ -1,10 +1,11 @@
 """Finished captions, and the ways to get them out."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from wordcue.captions.style import Style
 from wordcue.core.errors import UsageError
 from wordcue.core.files import write_bytes
 from wordcue.core.model import Picture, Transcript
@@ -101,7 +102,7 @@ class Captions:
         """
         from wordcue.video.burn import burn
 
-        document, origin = self.document(karaoke), self.transcript.origin
+        document, origin = self.drawn(karaoke), self.transcript.origin
         Source(Path(media)).check_exists()
         if origin and origin.media_key != media_key(Source(Path(media))):  # another export has other tracks
             document = replace(document, transcript=replace(self.transcript, origin=None))
@@ -128,13 +129,13 @@ class Captions:
         """Write the captions alone, as a transparent .mov or .webm of the media's size, rate and length."""
         from wordcue.video.overlay import overlay
 
-        return overlay(self.document(karaoke), Path(media), Path(output), force=force, on_progress=on_progress)
+        return overlay(self.drawn(karaoke), Path(media), Path(output), force=force, on_progress=on_progress)
 
     def frame(self, time_ms: int, *, size_px: tuple[int, int] | None = None, karaoke: bool | None = None) -> bytes:
         """The captions at one moment, as a transparent PNG of the picture's size, or of another width and height."""
         from wordcue.video.overlay import transparent_frame
 
-        document = self.document(karaoke)
+        document = self.drawn(karaoke)
         return transparent_frame(document, Picture(*size_px, None) if size_px else document.picture, time_ms)
 
     def preview(
@@ -162,6 +163,18 @@ class Captions:
         from wordcue.video.embed import embed
 
         return embed(replace(self.document(karaoke), as_read=None), Path(media), Path(output), force=force)
+
+    def drawn(self, karaoke: bool | None = None) -> Document:
+        """What a video is drawn from. Lyrics with no picture make a lyric video, unless a preset says otherwise."""
+        document = self.document(karaoke)
+        is_song = not self.transcript.picture and 2 * sum(cue.kind == "lyric" for cue in self.cues) > len(self.cues)
+        if not is_song or self.preset.name != "default" or karaoke is False:
+            return document
+        from wordcue.captions.presets import load_preset
+
+        usual = asdict(Style())
+        chosen = {key: value for key, value in asdict(document.style).items() if value != usual[key]}
+        return replace(document, style=replace(load_preset("lyrics").style, **chosen), karaoke=True)
 
     def document(self, karaoke: bool | None = None, start_timecode: str | None = None) -> Document:
         """What writers are given."""

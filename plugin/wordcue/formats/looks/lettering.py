@@ -24,7 +24,7 @@ def lettered(cue: Cue, style: Style, language: str) -> list[Parts]:
     listed = _listed(cue.words, style.emphasise)
     words = []
     for index, word in enumerate(cue.words):
-        text = word.text if style.punctuation or cue.kind == "sound" else _unpunctuated(word.text)
+        text = word.text if style.punctuation or cue.kind == "sound" else unpunctuated(word.text)
         parts = []
         for part, own in styled_parts(one_line(text), word.runs):
             emphasis = own.emphasis or index in listed or (own.bold and style.bold)  # bold on bold wouldn't show
@@ -33,7 +33,7 @@ def lettered(cue: Cue, style: Style, language: str) -> list[Parts]:
     return words
 
 
-def _unpunctuated(text: str) -> str:
+def unpunctuated(text: str) -> str:
     lead, core, trail = peel(text)
     kept = int(bool(INITIALS.fullmatch(core)) and trail.startswith("."))  # U.S.
     return lead + core + trail[:kept] + _DROPPED.sub("", trail[kept:]) if core else text

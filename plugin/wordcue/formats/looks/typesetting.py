@@ -11,6 +11,7 @@ from typing import NamedTuple
 import regex
 
 from wordcue.captions.style import Style
+from wordcue.core.errors import WordcueError
 from wordcue.core.model import Word
 from wordcue.core.styling import PLAIN, TextStyle
 from wordcue.core.track import Cue
@@ -89,7 +90,6 @@ class Typesetter:
         self.used: dict[Font, set[str]] = defaultdict(set)
         self.missing: set[str] = set()
         self.left_out: set[str] = set()  # emoji, which are better gone than boxes
-        self._file = read_font(Path(style.font_file)) if style.font_file else ()
         self._fonts: dict[tuple[bool, bool], Font] = {}
         self._words: dict[tuple[tuple[str, TextStyle], ...], list[Token]] = {}
         self.font = self._font(PLAIN)
@@ -204,11 +204,17 @@ class Typesetter:
     def _font(self, own: TextStyle) -> Font:
         weight, italic = self._weight(own), self._is_italic(own)
         if (key := (weight == BOLD, italic)) not in self._fonts:
-            font = nearest(self._file, weight, italic) if self._file else find_font(self.style.font, weight, italic)
-            font = font or font_with("Ag", weight, italic, self.language)
-            assert font  # the built-in looks' fonts are dependencies
-            self._fonts[key] = font
+            self._fonts[key] = font_of(self.style, weight, italic)
         return self._fonts[key]
+
+
+def font_of(style: Style, weight: int, italic: bool) -> Font:
+    """The style's own font, or a plain one in its place."""
+    if style.font_file:
+        return nearest(read_font(Path(style.font_file)), weight, italic)
+    if font := find_font(style.font, weight, italic) or font_with("Ag", weight, italic, ""):
+        return font
+    raise WordcueError("This machine has no fonts. Install wordcue again, which brings its own.")
 
 
 def _merged(stretches: list[Stretch]) -> tuple[Stretch, ...]:

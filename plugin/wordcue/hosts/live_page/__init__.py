@@ -12,9 +12,12 @@ from wordcue.captions.speakers import with_labels
 from wordcue.core.errors import WordcueError
 from wordcue.core.files import write_text
 from wordcue.core.track import Cue
+from wordcue.formats.looks.lettering import unpunctuated
+from wordcue.formats.looks.typesetting import font_of
 from wordcue.hosts.loopback import PageHandler, PageServer, new_secret
 from wordcue.pipeline.ledger import state_folder
 from wordcue.pipeline.listening import Update
+from wordcue.text.fonts import BOLD, REGULAR
 
 FILES = {
     "": ("page.html", "text/html"),
@@ -29,7 +32,13 @@ class LivePage(PageServer):
 
     def __init__(self, port: int, preset: Preset) -> None:
         super().__init__(_Handler, port, _lasting_secret())
-        self._look = asdict(preset.style) | {"karaoke": preset.karaoke}
+        style = preset.style
+        self.font = font_of(style, BOLD if style.bold else REGULAR, style.italic)  # the browser may not have it
+        self._look = asdict(style) | {
+            "karaoke": preset.karaoke,
+            "weight": self.font.weight,
+            "slanted": self.font.italic,
+        }
         self._last: tuple[Cue, ...] = ()
         self.changed = threading.Condition()
         self.event = self._event([])
@@ -45,7 +54,7 @@ class LivePage(PageServer):
         lines = [
             [
                 {
-                    "text": word.text,
+                    "text": word.text if self._look["punctuation"] else unpunctuated(word.text),
                     "joined": word.joined,
                     "provisional": word.end_ms > unsure_ms,
                     "colour": next((run.style.colour for run in word.runs), None),
@@ -74,6 +83,8 @@ class _Handler(PageHandler):
         path = self.admitted_path()
         if path == "events":
             self._send_events()
+        elif path == "font":
+            self.answer(self.server.font.path.read_bytes(), "font/sfnt")
         elif path in FILES:
             name, media_type = FILES[path]
             self.answer(Path(__file__).with_name(name).read_bytes(), f"{media_type}; charset=utf-8")

@@ -11,15 +11,16 @@ const captions = /** @type {HTMLElement} */ (document.getElementById("captions")
 function dress(look) {
   const ofLine = (/** @type {number} */ percent) => `${(percent * look.size_percent) / 100}vmin`;
   const properties = {
-    "font-family": `"${look.font}", sans-serif`,
+    "font-family": `look, "${look.font}", sans-serif`,
     "font-size": `${look.size_percent / LINE_HEIGHT}vmin`,
-    "font-weight": look.bold ? "bold" : "normal",
-    "font-style": look.italic ? "italic" : "normal",
+    "font-weight": String(look.weight),
+    "font-style": look.italic && !look.slanted ? "italic" : "normal",
     "text-transform": look.capitals ? "uppercase" : "none",
     color: look.colour,
     "-webkit-text-stroke": `${ofLine(2 * look.outline_percent)} ${look.outline_colour}`,
     "text-shadow": `${ofLine(look.shadow_percent)} ${ofLine(look.shadow_percent)} #00000080`,
     "--panel": look.background_colour,
+    "--corner": ofLine(look.corner_percent),
     "--highlight": look.highlight_colour,
     "--margin": `${look.margin_percent}%`,
     "--place": PLACES[look.position],
