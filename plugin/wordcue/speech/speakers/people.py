@@ -5,7 +5,7 @@ import numpy as np
 from wordcue.speech.speakers.linkage import Labels, Table, agglomerate, merged, sum_by, unit
 from wordcue.speech.speakers.turns import WITHIN
 
-ACROSS = 0.55  # the cosine above which voices in different windows are one person's
+ACROSS = 0.62  # the cosine above which voices in different windows are one person's
 ACROSS_NOISE_S = 0.3
 BLOCK = 120  # voices that gather before those that are surely one person's are merged for good
 MOST_KEPT = 240
@@ -16,7 +16,7 @@ TINY = 1e-12
 SURE = 0.03
 DOUBT = 0.03  # against a person who speaks for one second; it falls as they say more
 RARITY = 0.005  # adds to that beside someone who says much, and so has more chances to sound odd
-SAME = 0.2  # this far above the threshold across windows, nothing within them counts
+SAME = 0.15  # this far above the threshold across windows, nothing within them counts
 SAME_HALF_S2 = 10  # the evidence at which a likeness across windows counts half towards that
 ALONE = 0.08  # a second person must be this clear, since a false one puts dashes into a monologue
 

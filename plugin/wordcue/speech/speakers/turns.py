@@ -11,9 +11,9 @@ from wordcue.text.sentences import closer, peel
 
 LONGEST_WORD_S = 0.6  # a longer one is drawn out or has swallowed a pause, and says no more about the voice
 PAUSE_MS = 300
-WITHIN = 0.74  # the cosine above which two stretches of one window are one person's
+WITHIN = 0.78  # the cosine above which two stretches of one window are one person's
 NOISE_S = 0.1  # speech this short gives an embedding that is half noise
-CHANGE_COST = 0.25  # of a new speaker in the middle of a phrase, in seconds times cosine
+CHANGE_COST = 0.2  # of a new speaker in the middle of a phrase, in seconds times cosine
 EDGE_COST, COMMA_COST = 0.2, 0.6  # as shares of that
 CAUTION = 0.1  # voices that are less alike by this much are left for the whole recording to decide
 ROUNDS = 2
