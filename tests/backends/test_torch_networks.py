@@ -11,7 +11,6 @@ from tests.backends.whisper.text import tokens_of
 from tests.scripted import plain_words, sample_words
 from wordcue import Source, Transcriber
 from wordcue.backends import Hints, Setup, load_backend
-from wordcue.backends.parakeet.decoding import decode
 from wordcue.backends.parakeet.features import log_mel
 from wordcue.backends.whisper import features
 from wordcue.backends.whisper.decoding import EncoderPass
@@ -70,7 +69,7 @@ def test_padding_in_a_batch_changes_no_frame_of_any_layer(tiny_parakeet, clips):
 def test_parakeet_in_many_threads_gives_the_tokens_of_generate(tiny_parakeet, clips):
     model, network = tiny_parakeet
     with ThreadPoolExecutor(len(clips)) as pool:
-        results = list(pool.map(lambda clip: decode(network, network.encode(clip).frames), clips))
+        results = list(pool.map(lambda clip: network.decode(network.encode(clip).frames), clips))
     blank, pieces = network.config.blank, network.config.pieces
     for clip, tokens in zip(clips, results, strict=True):
         mel = torch.tensor(log_mel(clip, 128)[None])
@@ -187,7 +186,7 @@ def test_half_precision_gives_the_same_words(tmp_path, tiny_whisper, speech, mon
     half = parakeet.TorchNetwork(str(tmp_path), "cpu")
     frames = half.encode(clip).frames
     assert 0 < np.abs(frames - full.encode(clip).frames).mean() < 0.02 * np.abs(frames).mean()
-    assert decode(half, frames)
+    assert half.decode(frames)
     networks = (whisper.TorchNetwork(TINY_WHISPER, "cpu"), tiny_whisper)
     halved, whole = (EncoderPass(network, clip).decode(prompt).tokens for network in networks)
     assert halved == whole != []

@@ -1,10 +1,8 @@
 from dataclasses import replace
-from types import SimpleNamespace
 
-import numpy as np
 import pytest
 
-from wordcue.backends.parakeet.alphabets import InAlphabet, slipped_from
+from wordcue.backends.parakeet.alphabets import barred_tokens, slipped_from
 from wordcue.backends.parakeet.text_language import LANGUAGES, read_language
 from wordcue.core.model import Word
 from wordcue.text.words import split_words
@@ -46,11 +44,9 @@ def test_a_stray_or_weak_cyrillic_word_is_a_slip_and_a_confident_sentence_is_not
     assert slipped_from(russian + split_words("что это за iPhone")) is None
 
 
-@pytest.mark.parametrize(("language", "allowed"), [("en", [1, 0, 0, 1]), ("ru", [1, 1, 0, 1])])
-def test_a_language_bars_other_alphabets_but_latin(language, allowed):
-    shape = SimpleNamespace(pieces=["▁ok", "▁да", "ναι"])
-    decoder = SimpleNamespace(config=shape, predict=None, join=lambda *_: np.zeros(4, np.float32))
-    assert np.isfinite(InAlphabet(decoder, language).join(None, None)).tolist() == allowed
+@pytest.mark.parametrize(("language", "barred"), [("en", [1, 2]), ("ru", [2])])
+def test_a_language_bars_other_alphabets_but_latin(language, barred):
+    assert barred_tokens(["▁ok", "▁да", "ναι"], language).tolist() == barred
 
 
 def test_a_slip_is_noticed_among_words_that_tell_no_language():

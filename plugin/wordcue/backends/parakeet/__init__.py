@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Protocol
 
-from wordcue.backends.parakeet.alphabets import InAlphabet, slipped_from
+from wordcue.backends.parakeet.alphabets import barred_tokens, slipped_from
 from wordcue.backends.parakeet.config import FRAME_MS, MARGIN_MS, MAX_WINDOW_MS
-from wordcue.backends.parakeet.decoding import Decoder, decode, spell
+from wordcue.backends.parakeet.decoding import NO_TOKENS, Decoder, Emission, Tokens, spell
 from wordcue.backends.parakeet.edges import is_cut_off, with_margins, without_margins
 from wordcue.backends.parakeet.network import Encoded, OnnxNetwork
 from wordcue.backends.parakeet.scoring import JointLayer, TokenScorer
@@ -33,6 +33,8 @@ class Network(Decoder, Protocol):
     def encode(self, audio: Audio, layers: Sequence[int] = ()) -> Encoded: ...
 
     def lower_layers(self, audio: Audio) -> dict[int, Floats]: ...
+
+    def decode(self, frames: Floats, barred: Tokens = NO_TOKENS) -> list[Emission]: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,8 +136,8 @@ class ParakeetBackend:
         return Heard(timed, language, notices=(*self._notices, *flawed), layers=draft.layers, evidence=evidence)
 
     def _decode(self, encoded: Encoded, language: str | None, glossary: Sequence[str]) -> list[Word]:
-        decoder: Decoder = InAlphabet(self._network, language) if language in LANGUAGES else self._network
-        tokens = decode(decoder, encoded.frames)
+        barred = barred_tokens(self._network.config.pieces, language) if language in LANGUAGES else NO_TOKENS
+        tokens = self._network.decode(encoded.frames, barred)
         if glossary:
             from wordcue.backends.parakeet.biasing import with_terms
 

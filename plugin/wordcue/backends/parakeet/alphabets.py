@@ -4,27 +4,17 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
-from wordcue.backends.parakeet.decoding import Decoder
+from wordcue.backends.parakeet.decoding import Tokens
 from wordcue.backends.parakeet.text_language import LATIN, alphabet_for, alphabet_of, read_language
 from wordcue.core.model import Word
-from wordcue.inference.audio import Floats
 
 FEWEST_MEANT_WORDS, LEAST_MEANT_CONFIDENCE = 3, 0.8  # fewer or weaker words in another alphabet are a slip
 
 
-class InAlphabet:
-    """A decoder that writes the language's own letters, and the Latin ones that every language has for names."""
-
-    def __init__(self, decoder: Decoder, language: str) -> None:
-        self.config, self.predict, self._join = decoder.config, decoder.predict, decoder.join
-        self._barred = _barred_tokens(tuple(self.config.pieces), alphabet_for(language))
-
-    def join(self, frame: Floats, prediction: Floats) -> Floats:
-        logits = self._join(frame, prediction)
-        logits[self._barred] = -np.inf
-        return logits
+def barred_tokens(pieces: Sequence[str], language: str) -> Tokens:
+    """All but those in the language's own letters, or in the Latin ones that every language has for names."""
+    return _barred_tokens(tuple(pieces), alphabet_for(language))
 
 
 def slipped_from(words: Sequence[Word]) -> str | None:
@@ -41,5 +31,5 @@ def slipped_from(words: Sequence[Word]) -> str | None:
 
 
 @lru_cache(maxsize=3)
-def _barred_tokens(pieces: tuple[str, ...], alphabet: str) -> NDArray[np.intp]:
+def _barred_tokens(pieces: tuple[str, ...], alphabet: str) -> Tokens:
     return np.flatnonzero([alphabet_of(piece) not in (LATIN, alphabet) for piece in pieces])

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wordcue.backends.parakeet.config import FRAME_MS, ModelConfig
 from wordcue.backends.parakeet.missing_letters import UNKNOWN, UNKNOWN_PIECE, restore_letters
@@ -14,6 +15,9 @@ from wordcue.inference.audio import Floats
 MAX_TOKENS_PER_FRAME = 10
 SPACE = "▁"
 OPENING_MARKS = "¿¡$€£"
+
+Tokens = NDArray[np.intp]
+NO_TOKENS: Tokens = np.zeros(0, np.intp)
 
 
 class Decoder(Protocol):
@@ -35,23 +39,41 @@ class Emission:
     probability: float
 
 
-def decode(decoder: Decoder, frames: Floats) -> list[Emission]:
-    config = decoder.config
-    prediction, state = decoder.predict(config.blank, None)
-    tokens: list[Emission] = []
-    frame = stalled = 0
-    while frame < len(frames):
-        logits = decoder.join(frames[frame], prediction)
-        scores = logits[: config.blank + 1]
-        token, step = int(scores.argmax()), config.durations[int(logits[config.blank + 1 :].argmax())]
-        if token != config.blank:
-            tokens.append(Emission(config.pieces[token], frame, step, float(1 / np.exp(scores - scores[token]).sum())))
+class GreedyPath:
+    """One window's way through its frames. Whoever runs the networks tells it their best choice at each `frame`."""
+
+    def __init__(self, config: ModelConfig, frame_count: int) -> None:
+        self.emissions: list[Emission] = []
+        self.frame = self._stalled = 0
+        self._config, self._frame_count = config, frame_count
+
+    @property
+    def is_over(self) -> bool:
+        return self.frame >= self._frame_count
+
+    def take(self, token: int, duration_index: int, probability: float) -> bool:
+        """Whether a token was written, which the prediction network must then be fed."""
+        step, is_written = self._config.durations[duration_index], token != self._config.blank
+        if is_written:
+            self.emissions.append(Emission(self._config.pieces[token], self.frame, step, probability))
+        self._stalled = 0 if step else self._stalled + 1
+        if self._stalled and (not is_written or self._stalled == MAX_TOKENS_PER_FRAME):
+            step, self._stalled = 1, 0
+        self.frame += step
+        return is_written
+
+
+def decode(decoder: Decoder, frames: Floats, barred: Tokens = NO_TOKENS) -> list[Emission]:
+    blank, path = decoder.config.blank, GreedyPath(decoder.config, len(frames))
+    prediction, state = decoder.predict(blank, None)
+    while not path.is_over:
+        logits = decoder.join(frames[path.frame], prediction)
+        logits[barred] = -np.inf
+        scores = logits[: blank + 1]
+        token = int(scores.argmax())
+        if path.take(token, int(logits[blank + 1 :].argmax()), float(1 / np.exp(scores - scores[token]).sum())):
             prediction, state = decoder.predict(token, state)
-        stalled = 0 if step else stalled + 1
-        if stalled and (token == config.blank or stalled == MAX_TOKENS_PER_FRAME):
-            step, stalled = 1, 0
-        frame += step
-    return tokens
+    return path.emissions
 
 
 def spell(tokens: Sequence[Emission]) -> list[Word]:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from wordcue.backends.parakeet.config import CONFIG_FILE, MEL_FRAMES_PER_FRAME, TAPPED_LAYERS, ModelConfig
+from wordcue.backends.parakeet.decoding import NO_TOKENS, Emission, Tokens, decode
 from wordcue.backends.parakeet.features import log_mel
 from wordcue.core.progress import Progress
 from wordcue.inference.audio import Audio, Floats
@@ -77,6 +78,9 @@ class OnnxNetwork(LowerNetwork):
         mel, frames = self.subsample(audio)
         encoded, *taps = self._encoder("encoded", *(f"layer{n}" for n in layers), frames=frames)
         return Encoded(encoded, dict(zip(layers, taps, strict=True)), mel)
+
+    def decode(self, frames: Floats, barred: Tokens = NO_TOKENS) -> list[Emission]:
+        return decode(self, frames, barred)
 
     def predict(self, token: int, state: Floats | None) -> tuple[Floats, Floats]:
         """What the tokens so far suggest comes next, and the state after `token`."""

@@ -8,9 +8,11 @@ import torch
 from transformers import ParakeetForTDT
 
 from wordcue.backends.parakeet.config import MAX_WINDOW_MS, MEL_FRAMES_PER_FRAME, TAPPED_LAYERS, ModelConfig
+from wordcue.backends.parakeet.decoding import NO_TOKENS, Emission, Tokens
 from wordcue.backends.parakeet.export import describe
 from wordcue.backends.parakeet.features import log_mel
 from wordcue.backends.parakeet.network import RECIPE, Encoded
+from wordcue.backends.parakeet.torch_decoding import Lockstep
 from wordcue.core.progress import OnProgress, ignore_progress
 from wordcue.inference.audio import SAMPLES_PER_MS, Audio, Floats
 from wordcue.inference.torch_runtime import Device, open_checkpoint, to_host
@@ -29,6 +31,8 @@ class TorchNetwork:
         self.config = ModelConfig(**described)
         self._model = self._device.load(ParakeetForTDT, checkpoint.folder)
         self._encode = self._device.batcher(self._encode_all, lambda call: len(call[0]), limit=ENCODER_BATCH)
+        lockstep = Lockstep(self._device, self._model, self.config, PARALLEL_WINDOWS)
+        self._decode = self._device.batcher(lockstep.decode, limit=PARALLEL_WINDOWS)
         self._predict = self._device.batcher(self._predict_all, limit=PARALLEL_WINDOWS)
         self._join = self._device.batcher(self._join_all, limit=PARALLEL_WINDOWS)
         if device != "cpu":  # a GPU that can't hold one window must fail now, while the CPU can still take over
@@ -39,6 +43,9 @@ class TorchNetwork:
 
     def lower_layers(self, audio: Audio) -> dict[int, Floats]:
         return self.encode(audio, TAPPED_LAYERS).layers
+
+    def decode(self, frames: Floats, barred: Tokens = NO_TOKENS) -> list[Emission]:
+        return self._decode((frames, barred))
 
     def predict(self, token: int, state: Floats | None) -> tuple[Floats, Floats]:
         return self._predict((token, np.zeros(self.config.state_shape, np.float32) if state is None else state))
