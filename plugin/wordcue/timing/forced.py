@@ -19,7 +19,7 @@ REACH_WORDS = 300  # to either side of the guide: a song's worth
 UNHEARD, UNWRITTEN = 1e-7, 0.1  # the least probability of a token, and of none where something else is sung
 SKIP_COST = 1.0  # a token: a little worse than saying it unheard, and far better than moving words that are heard
 WAIT_PER_S = (3.0, 1.5, 0.7)  # the cost of time inside a word, between a line's words, and between lines
-REST = -4.0
+REST = -4.0  # with its end, this is worth a wait of some seconds between lines
 HEARD_SCORE = -8.0  # a word's mean, from which the audio bears it out
 SURE_WITHIN_MS = 600
 
@@ -45,8 +45,8 @@ class Scorer(Protocol):
 class Found(NamedTuple):
     start_ms: int
     end_ms: int  # of its last token; a held note goes on
-    is_heard: bool  # the audio bears the word out
-    is_sure: bool  # and leaves it no other place
+    is_sure: bool  # it has no other likely place
+    is_heard: bool  # and the audio bears it out. Among many frames of noise, some score well for any word.
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,6 +114,7 @@ class Alignable:
         if placing.skipped[tokens.start] > 0.5:
             return None
         (earliest_ms, start_ms, latest_ms), (_, last_ms, _) = self.times_ms[placing.frames[tokens][[0, -1]]].tolist()
-        is_heard = bool(placing.scores[tokens].mean() >= HEARD_SCORE)
+        is_sure = latest_ms - earliest_ms <= SURE_WITHIN_MS
+        is_heard = is_sure and bool(placing.scores[tokens].mean() >= HEARD_SCORE)
         end_ms = last_ms + 2 * self.frame_ms
-        return Found(start_ms, end_ms, is_heard, latest_ms - earliest_ms <= SURE_WITHIN_MS)
+        return Found(start_ms, end_ms, is_sure, is_heard)

@@ -84,7 +84,7 @@ def _around_hits(
         span_ms = before.end_ms if before else 0, after.start_ms if after else end_ms
         assert audio
         own = audio.find(written[run.start : run.stop], language, span_ms)
-        if 2 * sum(bool(each and each.is_heard and each.is_sure) for each in own) > len(own):
+        if 2 * sum(bool(each and each.is_heard) for each in own) > len(own):
             found[run.start : run.stop] = own
     return found
 

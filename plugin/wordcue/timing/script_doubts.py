@@ -1,101 +1,122 @@
 """Where the recogniser wrote nothing or was unsure, the script's own words are looked for in the audio."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from statistics import fmean
+from typing import NamedTuple
 
 from wordcue.core.model import Transcript, Word
 from wordcue.core.notices import Notice, Span, clock
-from wordcue.timing.forced import Alignable
+from wordcue.timing.forced import Alignable, Found
 from wordcue.timing.lyrics import GUESSED, SURE, Sharpen
-from wordcue.timing.matching import MIN_AGREEMENT, Hit, Matcher
+from wordcue.timing.matching import MIN_AGREEMENT, Matcher
 from wordcue.timing.order import in_order
 from wordcue.timing.placing import unheard_runs, usual_length_ms
-from wordcue.timing.script import MAX_REPORTS, Script, quote, unspoken_runs
+from wordcue.timing.script import MAX_REPORTS, MAX_STRAY_WORDS, Script, quote, unspoken_runs
 from wordcue.timing.script_speakers import true_labels
 from wordcue.timing.spreading import spread, timed
 from wordcue.timing.units import SENTENCE_END, seam_before
 
 LONGEST_PASSAGE_WORDS = 600
 HEARD_SHARE = 0.6  # of a sentence's words, for the audio to bear it out
-PACE = (0.4, 4.0)  # the time that a passage may take, against the usual
+FASTEST, SLOWEST = 0.4, 4.0  # the time that a passage may take, against the usual
 EARLY_MS = 80  # a word's first token may come before its true start
+
+
+class _Gap(NamedTuple):
+    """Words of the script that would be left out, and what was heard between their neighbours."""
+
+    written: Sequence[Word]
+    heard: Sequence[Word]
+    span_ms: Span
+
+
+Sentences = list[list[Word]]
 
 
 def settle_doubts(
     transcript: Transcript, script: Script, audio: Alignable | None = None, sharpen: Sharpen | None = None
 ) -> Transcript:
     """The transcript with the script's words in those places, as if they had been heard."""
+    language = transcript.language
+    written = script.words(language, true_labels(script.lines, transcript.words, language))
+    if audio:
+        transcript, _ = _filled(transcript, written, lambda gap: _borne_out(gap, audio, language), sharpen)
+    transcript, guesses = _filled(transcript, written, lambda gap: _guessed(gap, audio, language), sharpen)
+    return replace(transcript, notices=(*transcript.notices, *_notices(guesses)))
+
+
+def _filled(
+    transcript: Transcript, written: Sequence[Word], fill: Callable[[_Gap], Sentences], sharpen: Sharpen | None
+) -> tuple[Transcript, Sentences]:
+    """With the sentences that `fill` gives in place of the words heard at their times, and those sentences."""
     heard, language = transcript.words, transcript.language
-    written = script.words(language, true_labels(script.lines, heard, language))
     match = Matcher(written, language).match(heard)
     if match.agreement < MIN_AGREEMENT:
-        return transcript
+        return transcript, []
     hits, end_ms = match.hits, max(transcript.duration_ms or 0, heard[-1].end_ms)
-    words: list[tuple[Word, bool]] = []  # and whether the boundary head has yet to see it
-    guesses: list[Sequence[Word]] = []
-    taken = 0
-    for run in _missed(written, hits, language):
-        before, after = hits[run.start - 1] if run.start else None, hits[run.stop] if run.stop < len(hits) else None
-        first, stop = before.last + 1 if before else 0, after.first if after else len(heard)
-        rivals, own = heard[first:stop], written[run.start : run.stop]
-        if first > stop or len(own) > LONGEST_PASSAGE_WORDS:
-            continue
-        span_ms = max(before.end_ms - EARLY_MS, 0) if before else 0, after.start_ms if after else end_ms
-        settled = _borne_out(own, rivals, audio, language, span_ms) if audio else []
-        if not settled and _is_doubtful(rivals) and _fits(own, rivals):
-            guess = spread(own, rivals[0].start_ms, rivals[-1].end_ms)
-            guesses.append(settled := [replace(word, confidence=GUESSED) for word in guess])
-        if settled:
-            voice = (rivals or heard[max(first - 1, 0) :])[0].speaker
-            others = [word for word in rivals if not settled[0].start_ms <= word.middle_ms <= settled[-1].end_ms]
-            kept = [(word, False) for word in others if not _is_doubtful([word]) or not _is_doubtful(rivals)]
-            fresh = [(replace(word, speaker=voice, ends_cue=False), True) for word in settled]
-            words += [(word, False) for word in heard[taken:first]]
-            words += sorted([*fresh, *kept], key=lambda pair: pair[0].start_ms)
-            taken = stop
-    if not words:
-        return transcript
-    words += [(word, False) for word in heard[taken:]]
-    ordered = in_order([word for word, _ in words], end_ms)
-    if sharpen:
-        ordered = in_order(sharpen(ordered, [is_rough for _, is_rough in words]), end_ms)
-    return replace(transcript, words=tuple(ordered), notices=(*transcript.notices, *_notices(guesses)))
-
-
-def _missed(written: Sequence[Word], hits: Sequence[Hit | None], language: str | None) -> Iterator[range]:
-    """The runs without hits, of which `apply_script` would leave some words out."""
     left_out = {index for run in unspoken_runs(written, hits, language) for index in run}
-    return (run for run in unheard_runs(hits) if not left_out.isdisjoint(run))
+    filled: Sentences = []
+    replaced: set[int] = set()
+    for run in unheard_runs(hits):
+        if left_out.isdisjoint(run) or len(run) > LONGEST_PASSAGE_WORDS:
+            continue
+        before, after = hits[run.start - 1] if run.start else None, hits[run.stop] if run.stop < len(hits) else None
+        between = range(before.last + 1 if before else 0, after.first if after else len(heard))
+        span_ms = max(before.end_ms - EARLY_MS, 0) if before else 0, after.start_ms if after else end_ms
+        for words in fill(_Gap(written[run.start : run.stop], heard[between.start : between.stop], span_ms)):
+            under = [index for index in between if words[0].start_ms <= heard[index].middle_ms <= words[-1].end_ms]
+            voice = heard[under[0] if under else max(between.start - 1, 0)].speaker
+            filled.append([replace(word, speaker=voice, ends_cue=False) for word in words])
+            replaced.update(under)
+    if not filled:
+        return transcript, []
+    entries = [(word, False) for index, word in enumerate(heard) if index not in replaced]
+    entries = sorted(entries + [(word, True) for words in filled for word in words], key=lambda pair: pair[0].start_ms)
+    ordered = in_order([word for word, _ in entries], end_ms)
+    if sharpen:
+        ordered = in_order(sharpen(ordered, [is_rough for _, is_rough in entries]), end_ms)
+    return replace(transcript, words=tuple(ordered)), filled
 
 
-def _borne_out(
-    own: Sequence[Word], rivals: Sequence[Word], audio: Alignable, language: str | None, span_ms: Span
-) -> list[Word]:
+def _borne_out(gap: _Gap, audio: Alignable, language: str | None) -> Sentences:
     """Those of the sentences that the audio holds. A title or a stage direction among them is still left out."""
-    starts = [index for index in range(len(own) + 1) if seam_before(own, index, language) == SENTENCE_END]
-    sentences = [replace(word, ends_cue=index + 1 in starts) for index, word in enumerate(own)]
-    found = audio.find(sentences, language, span_ms)
-    words = []
-    for start, stop in pairwise(starts):
-        placed = [timed(own[n], each.start_ms, each.end_ms) for n in range(start, stop) if (each := found[n])]
-        share = fmean(bool(each and each.is_heard) for each in found[start:stop])
-        under = [word for word in rivals if placed and placed[0].start_ms <= word.middle_ms <= placed[-1].end_ms]
-        if len(placed) == stop - start and share >= (HEARD_SHARE / 2 if _is_doubtful(under) else HEARD_SHARE):
-            words += placed
-    return words
+    written = [
+        replace(word, ends_cue=word.ends_cue or seam_before(gap.written, index + 1, language) == SENTENCE_END)
+        for index, word in enumerate(gap.written)
+    ]
+    found = audio.find(written, language, gap.span_ms)
+    edges = [0, *(index + 1 for index, word in enumerate(written) if word.ends_cue)]
+    return [
+        _at(written[start:stop], own)
+        for start, stop in pairwise(edges)
+        if all(own := found[start:stop]) and fmean(bool(each and each.is_heard) for each in own) >= HEARD_SHARE
+    ]
 
 
-def _is_doubtful(words: Sequence[Word]) -> bool:
-    return bool(words) and fmean(word.confidence for word in words) < SURE
+def _guessed(gap: _Gap, audio: Alignable | None, language: str | None) -> Sentences:
+    """All of the words, if those heard in their place are doubtful and there is time to say them."""
+    if not gap.heard or fmean(word.confidence for word in gap.heard) >= SURE:
+        return []
+    usual_ms, heard_ms = sum(map(usual_length_ms, gap.written)), (gap.heard[0].start_ms, gap.heard[-1].end_ms)
+    is_scrap = heard_ms[1] - heard_ms[0] < FASTEST * usual_ms  # most of it went unheard, or it is something else
+    start_ms, end_ms = gap.span_ms if is_scrap and len(gap.heard) > MAX_STRAY_WORDS else heard_ms
+    spoken_ms = sum(word.end_ms - word.start_ms for word in gap.heard)
+    if end_ms - start_ms < FASTEST * usual_ms or spoken_ms > SLOWEST * usual_ms:
+        return []
+    found = audio.find(gap.written, language, (start_ms, end_ms)) if audio else [None]
+    words = _at(gap.written, found) if all(found) else spread(gap.written, start_ms, end_ms)
+    words[0] = replace(words[0], start_ms=min(words[0].start_ms, heard_ms[0]))
+    words[-1] = replace(words[-1], end_ms=max(words[-1].end_ms, heard_ms[1]))
+    return [[replace(word, confidence=GUESSED) for word in words]]
 
 
-def _fits(own: Sequence[Word], rivals: Sequence[Word]) -> bool:
-    return PACE[0] <= (rivals[-1].end_ms - rivals[0].start_ms) / sum(map(usual_length_ms, own)) <= PACE[1]
+def _at(words: Sequence[Word], found: Sequence[Found | None]) -> list[Word]:
+    return [timed(word, each.start_ms, each.end_ms) for word, each in zip(words, found, strict=True) if each]
 
 
-def _notices(guesses: Sequence[Sequence[Word]]) -> Iterator[Notice]:
+def _notices(guesses: Sentences) -> Iterator[Notice]:
     heading = "Too unclear to check, so the script's words are timed by guess"
     spans_ms = [(words[0].start_ms, words[-1].end_ms) for words in guesses]
     for words, span_ms in zip(guesses[:MAX_REPORTS], spans_ms, strict=False):
