@@ -41,3 +41,13 @@ def private_transcript_cache(tmp_path_factory, monkeypatch):
     """Models are shared with the user's cache, because they are large. Transcripts are not."""
     monkeypatch.setenv("WORDCUE_TRANSCRIPTS", str(tmp_path_factory.mktemp("transcripts")))
     monkeypatch.setenv("WORDCUE_STATE", str(tmp_path_factory.mktemp("state")))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api")
+    if not (program := shutil.which("chromium")):
+        pytest.skip("needs chromium on PATH")
+    quiet = "--disable-gpu --disable-quic --disable-background-networking --disable-component-update --disable-sync"
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=program, args=quiet.split())
