@@ -155,7 +155,7 @@ def write(document: Document) -> str:
 def drawing(document: Document, span: Span | None = None) -> Drawing:
     """For drawing on this machine, with its fonts. With a `span`, cues that don't show in it are left out."""
     if (native := _own_styles(document)) and not _is_restyled(document):
-        return replace(_staged(document, span), script=_in_own_styles(document, native))
+        return replace(_staged(document, span), script=_in_own_styles(document, native), is_foreign=True)
     return _staged(document, span)
 
 

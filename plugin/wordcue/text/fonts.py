@@ -99,14 +99,18 @@ class Font:
     def subset(self, text: str) -> bytes:
         """A font file of these characters alone, at this weight."""
         face, wanted = self.shaper.face, hb.SubsetInput()
-        wanted.unicode_set.update(set(map(ord, text + " ")))
-        wanted.layout_feature_tag_set.clear()
-        wanted.layout_feature_tag_set.invert()
+        wanted.unicode_set.update(set(map(ord, text + " \u200e\u200f")))
+        for everything in (wanted.layout_feature_tag_set, wanted.name_lang_id_set):
+            everything.clear()
+            everything.invert()
         wanted.flags = hb.SubsetFlags.NO_HINTING | hb.SubsetFlags.NOTDEF_OUTLINE | hb.SubsetFlags.NAME_LEGACY
         if face.has_var_data:
             wanted.pin_all_axes_to_default(face)
             wanted.pin_axis_location(face, "wght", self.weight)
-        return bytes(hb.subset(face, wanted).blob.data)
+        try:
+            return bytes(hb.subset(face, wanted).blob.data)
+        except RuntimeError as error:
+            raise WordcueError(f"{self.path}: this font is damaged. Choose another with --font.") from error
 
 
 def read_font(path: Path) -> tuple[Font, ...]:
@@ -213,7 +217,13 @@ def _faces(path: Path) -> tuple[Font, ...]:
     except (hb.HarfBuzzError, UnicodeError):
         return ()
     faces = [hb.Face(blob, index) for index in range(hb.Face(blob).count)]
-    return tuple(_font(path, index, face) for index, face in enumerate(faces) if face.get_name(_FAMILY))
+    return tuple(_font(path, index, face) for index, face in enumerate(faces) if _family(face))
+
+
+def _family(face: Any) -> str:
+    """Some Chinese and Japanese fonts have no English name."""
+    languages = [None, *(entry.language for entry in face.list_names() if entry.name_id == _FAMILY)]
+    return next(filter(None, (face.get_name(_FAMILY, language) for language in languages)), "")
 
 
 def _font(path: Path, index: int, face: Any, weight: int | None = None) -> Font:
@@ -223,5 +233,5 @@ def _font(path: Path, index: int, face: Any, weight: int | None = None) -> Font:
     weight = round(shaper.get_style_value(hb.StyleTag.WEIGHT))
     axis = next((axis for axis in face.axis_infos if axis.tag == "wght"), None)
     weights = range(round(axis.min_value), round(axis.max_value) + 1) if axis else range(weight, weight + 1)
-    family, italic = face.get_name(_FAMILY), bool(shaper.get_style_value(hb.StyleTag.ITALIC))
+    family, italic = _family(face), bool(shaper.get_style_value(hb.StyleTag.ITALIC))
     return Font(path, index, weight, weights, italic, family, face.get_name(_WIDER_FAMILY) or family, shaper)

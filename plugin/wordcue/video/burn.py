@@ -51,7 +51,9 @@ def burn(
     drawing = drawing_of(document, canvas.picture)
     notices = font_notices(document, drawing, media)
     with system_ffmpeg.working_folder() as folder, atomic_output(output, force=force) as draft:
-        script = for_bt709(program, drawing.script, folder) if canvas.is_bt709 else drawing.script
+        script = (
+            for_bt709(program, drawing.script, folder) if canvas.is_bt709 and not drawing.is_foreign else drawing.script
+        )
         (folder / "captions.ass").write_bytes(script.encode())
         with open_media(Source(media)) as container:
             source = system_ffmpeg.media_input(media, container)

@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
+from functools import cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote_to_bytes
@@ -35,6 +36,7 @@ def find_ffmpeg(option: str) -> str:
     return str(Path(program).absolute())
 
 
+@cache
 def components(program: str, kind: str) -> set[str]:
     """The names of this build's "filters" or "encoders"."""
     try:

@@ -18,6 +18,7 @@ class Drawing:
     font: str = ""  # the family that most of the text is in
     missing: frozenset[str] = frozenset()
     left_out: frozenset[str] = frozenset()  # emoji
+    is_foreign: bool = False  # it is the user's own ASS file, which says itself how its colours are meant
 
 
 def fonts_section(setter: Typesetter, *, is_handed_on: bool) -> str:
