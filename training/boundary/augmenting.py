@@ -28,19 +28,21 @@ def augment(clip: Clip, backgrounds: Backgrounds, random: Random) -> Clip:
     clip = _retimed(clip, speed=random.uniform(0.88, 1.22), cut_ms=int(random.integers(80)))
     audio = clip.audio
     if random.random() < 0.2:
-        audio = _in_a_room(audio, random)
+        audio = in_a_room(audio, random)
     if random.random() < 0.35:
-        audio = mix(audio, _excerpt(backgrounds.music, len(audio), random), random.uniform(2, 20))
+        audio = mix(audio, excerpt_of(backgrounds.music, len(audio), random), random.uniform(2, 20))
     if random.random() < 0.2:
-        audio = mix(audio, _excerpt(backgrounds.noise, len(audio), random), random.uniform(5, 25))
+        audio = mix(audio, excerpt_of(backgrounds.noise, len(audio), random), random.uniform(5, 25))
     if random.random() < 0.5:
         hiss = signal.lfilter([1], [1, -random.uniform(0, 0.98)], random.standard_normal(len(audio)))
         audio = mix(audio, hiss, random.uniform(20, 55))
     audio = audio * (0.7 / np.abs(audio).max())
     if random.random() < 0.17:
-        audio = _by_telephone(audio, random)
+        audio = by_telephone(audio, random)
     elif random.random() < 0.1:
-        audio = _encoded(audio, SAMPLE_RATE_HZ, format="OGG", subtype="OPUS", compression_level=random.uniform(0.97, 1))
+        audio = through_codec(
+            audio, SAMPLE_RATE_HZ, format="OGG", subtype="OPUS", compression_level=random.uniform(0.97, 1)
+        )
     return replace(clip, audio=audio.astype(np.float32))
 
 
@@ -67,7 +69,7 @@ def compose(random: Random, seconds: int = 15) -> Audio:
                 note = signal.lfilter([1], [1, -colour], random.standard_normal(len(time_s)))
             envelope = np.exp(-time_s / (decay_s if voices else decay_s / 12)) * np.minimum(time_s[::-1] * 100, 1)
             track[start : start + len(note)] += (random.random() < 0.8) * gain * envelope * note / note.std()
-    return _in_a_room(track[: seconds * SAMPLE_RATE_HZ].astype(np.float32), random)
+    return in_a_room(track[: seconds * SAMPLE_RATE_HZ].astype(np.float32), random)
 
 
 def _retimed(clip: Clip, speed: float, cut_ms: int) -> Clip:
@@ -85,14 +87,14 @@ def _retimed(clip: Clip, speed: float, cut_ms: int) -> Clip:
     return Clip(clip.name, audio, moved(clip.words), moved(clip.phones), moved(clip.rough))
 
 
-def _excerpt(recordings: Sequence[Audio], length: int, random: Random) -> Audio:
+def excerpt_of(recordings: Sequence[Audio], length: int, random: Random) -> Audio:
     recording, speed = recordings[random.integers(len(recordings))], random.uniform(0.6, 1.4)
     looped = recording.take(random.integers(len(recording)) + np.arange(int(length * speed) + 100), mode="wrap")
     excerpt: Audio = soxr.resample(looped, SAMPLE_RATE_HZ * speed, SAMPLE_RATE_HZ)[:length]
     return excerpt
 
 
-def _in_a_room(audio: Audio, random: Random) -> Audio:
+def in_a_room(audio: Audio, random: Random) -> Audio:
     length = int(random.uniform(0.15, 0.8) * SAMPLE_RATE_HZ)  # until the echo has fallen by 60 dB
     echo = signal.lfilter([1], [1, -0.5], random.standard_normal(length)) * np.logspace(0, -3, length)
     echo[: 3 * SAMPLES_PER_MS] = 0
@@ -102,14 +104,14 @@ def _in_a_room(audio: Audio, random: Random) -> Audio:
     return wet
 
 
-def _by_telephone(audio: Audio, random: Random) -> Audio:
+def by_telephone(audio: Audio, random: Random) -> Audio:
     if random.random() < 0.5:
         audio = signal.sosfiltfilt(signal.butter(2, [300, 3400], "bandpass", fs=SAMPLE_RATE_HZ, output="sos"), audio)
     level = 10 ** random.uniform(-1.5, 0)
-    return _encoded(audio * level, 8000, format="WAV", subtype="ULAW")
+    return through_codec(audio * level, 8000, format="WAV", subtype="ULAW")
 
 
-def _encoded(audio: Audio, rate_hz: int, **codec: object) -> Audio:
+def through_codec(audio: Audio, rate_hz: int, **codec: object) -> Audio:
     soundfile.write(file := io.BytesIO(), soxr.resample(audio, SAMPLE_RATE_HZ, rate_hz), rate_hz, **codec)
     file.seek(0)
     decoded: Audio = soxr.resample(soundfile.read(file, dtype="float32")[0], rate_hz, SAMPLE_RATE_HZ)

@@ -9,7 +9,7 @@ import soxr
 from numpy.typing import NDArray
 from scipy import signal
 
-from training.boundary.augmenting import Backgrounds, Random, _by_telephone, _encoded, _excerpt, _in_a_room, mix
+from training.boundary.augmenting import Backgrounds, Random, by_telephone, excerpt_of, in_a_room, mix, through_codec
 from training.speakers.voices import STEP_MS, STEP_SAMPLES, Person, is_speech, levels_db
 from wordcue.inference.audio import SAMPLE_RATE_HZ, Audio
 
@@ -73,9 +73,9 @@ class Actor:
             random.normal(0, 1 + 6 * self._moodiness) / 20
         )
         if self._is_edited and random.random() < 0.4:  # a take from another day
-            audio = _coloured(_in_a_room(audio, random) if random.random() < 0.4 else audio, 5, random)
+            audio = _coloured(in_a_room(audio, random) if random.random() < 0.4 else audio, 5, random)
             audio = mix(audio, random.standard_normal(len(audio)), random.uniform(20, 50))
-            audio = _by_telephone(audio, random) if random.random() < 0.1 else audio
+            audio = by_telephone(audio, random) if random.random() < 0.1 else audio
             audio *= 0.05 / audio.std()
         ramp = np.minimum(np.arange(len(audio)) / 80, 1)
         spoken = is_speech(self._levels)[start:end]
@@ -110,14 +110,14 @@ def _recorded(tracks: Audio, backgrounds: Backgrounds, telephone_chance: float, 
     if has_own_microphones:
         tracks = np.array([_coloured(track, 4, random) * 10 ** (random.normal(0, 3) / 20) for track in tracks])
     if has_room and random.random() < 0.5:  # each sits somewhere else
-        audio = np.sum([_in_a_room(track, random) for track in tracks], axis=0)
+        audio = np.sum([in_a_room(track, random) for track in tracks], axis=0)
     else:
-        audio = _in_a_room(tracks.sum(axis=0), random) if has_room else tracks.sum(axis=0)
+        audio = in_a_room(tracks.sum(axis=0), random) if has_room else tracks.sum(axis=0)
     for chance, recordings in ((0.2, backgrounds.music), (0.25, backgrounds.noise)):
         if random.random() < chance:  # it may begin or end in the middle of a turn
             first, last = np.sort(random.uniform(-1, 2, 2)) * len(audio) if random.random() < 0.5 else (0, len(audio))
             place = np.arange(len(audio))
-            level = mix(audio, _excerpt(recordings, len(audio), random), random.uniform(5, 22)) - audio
+            level = mix(audio, excerpt_of(recordings, len(audio), random), random.uniform(5, 22)) - audio
             audio = audio + level * ((place >= first) & (place < last))
     if random.random() < 0.8:
         hiss = signal.lfilter([1], [1, -random.uniform(0, 0.98)], random.standard_normal(len(audio)))
@@ -125,9 +125,11 @@ def _recorded(tracks: Audio, backgrounds: Backgrounds, telephone_chance: float, 
     audio = _coloured(audio, 4, random)
     audio = audio * (0.7 / np.abs(audio).max())
     if random.random() < telephone_chance:
-        audio = _by_telephone(audio, random)
+        audio = by_telephone(audio, random)
     if random.random() < 0.12:
-        audio = _encoded(audio, SAMPLE_RATE_HZ, format="OGG", subtype="OPUS", compression_level=random.uniform(0.96, 1))
+        audio = through_codec(
+            audio, SAMPLE_RATE_HZ, format="OGG", subtype="OPUS", compression_level=random.uniform(0.96, 1)
+        )
     return (audio * (0.5 / np.abs(audio).max())).astype(np.float32)
 
 
