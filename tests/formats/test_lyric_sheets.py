@@ -19,7 +19,8 @@ def sung(tmp_path):
 @pytest.mark.parametrize(
     "heading",
     ["[Chorus]", "[Verse 1: Ann & Bo]", "Verse 2:", "VERSE II", "(Bridge)", "**Pre-Chorus**", "## Intro", "[Anything]",
-     "Estribillo:", "2nd Verse", "{Refrain}", "【サビ】", "Chorus (Ann):", "[ar:Someone]", "(Guitar solo)"],
+     "Estribillo:", "2nd Verse", "{Refrain}", "【サビ】", "Chorus (Ann):", "[ar:Someone]", "(Guitar solo)",
+     "Couplet\u00a01\u202f:"],
 )  # fmt: skip
 def test_a_heading_is_not_sung(sung, heading):
     assert sung(f"one\n{heading}\ntwo") == "one|two"

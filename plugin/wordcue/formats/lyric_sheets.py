@@ -90,6 +90,7 @@ def _headings_touch_their_lines(written: list[str]) -> bool:
 
 
 def _heading(line: str) -> _Section | None:
+    line = " ".join(line.split())  # French has a no-break space before its colon
     if found := _BRACKETED.fullmatch(line):
         text, times = _without_repeat(found[1])
     else:
