@@ -4,6 +4,7 @@ import pickle
 import tempfile
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from itertools import pairwise
@@ -13,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordcue.backends.protocol import FrameEvidence
+from wordcue.core.errors import WordcueError
 from wordcue.core.model import Word
 from wordcue.inference.audio import SAMPLES_PER_MS, Floats
 from wordcue.inference.vad import FRAME_MS
@@ -43,7 +45,8 @@ class Tape:
         self._frame_ms = 0
 
     def close(self) -> None:
-        self._file.close()
+        with suppress(OSError):  # what it couldn't write was reported
+            self._file.close()
 
     def add(self, window: Window, evidence: FrameEvidence | None) -> None:
         fingerprint, layers, own = None, {}, slice(0)
@@ -57,9 +60,13 @@ class Tape:
             self._times_ms.append(times_ms[own])
             fingerprint, layers = evidence.fingerprint, dict(evidence.layers)
         self._ends_ms.append(window.hand_over_ms)
-        pickle.dump(
-            _Kept(window.frames["number"], window.audio.astype(np.float16), own, fingerprint, layers), self._file
-        )
+        kept = _Kept(window.frames["number"], window.audio.astype(np.float16), own, fingerprint, layers)
+        try:
+            self._file.write(pickle.dumps(kept))
+            self._file.flush()
+        except OSError as error:
+            way_out = "Free some space there, or set TMPDIR to another folder."
+            raise WordcueError(f"{tempfile.gettempdir()}: can't hold the sound ({error.strerror}). {way_out}") from None
 
     def alignable(self) -> Alignable | None:
         if not self._scorer or not self._frames:
@@ -72,7 +79,7 @@ class Tape:
         rows = [spectra_of(kept.audio.astype(np.float32), self._frame_ms)[kept.own] for kept in self._replay()]
         return np.concatenate(rows)
 
-    def _replay(self) -> Iterator["_Kept"]:
+    def _replay(self) -> Iterator[_Kept]:
         self._file.seek(0)
         return (pickle.load(self._file) for _ in self._ends_ms[1:])  # this process wrote it
 

@@ -10,7 +10,7 @@ from wordcue.core.model import Transcript, Word
 from wordcue.core.notices import Notice, Span, clock
 from wordcue.timing.forced import Alignable, Found
 from wordcue.timing.lyrics import GUESSED, SURE, Sharpen
-from wordcue.timing.matching import MIN_AGREEMENT, Matcher
+from wordcue.timing.matching import MIN_AGREEMENT, Match, Matcher
 from wordcue.timing.order import in_order
 from wordcue.timing.placing import unheard_runs, usual_length_ms
 from wordcue.timing.script import MAX_REPORTS, MAX_STRAY_WORDS, Script, quote, unspoken_runs
@@ -41,18 +41,24 @@ def settle_doubts(
     """The transcript with the script's words in those places, as if they had been heard."""
     language = transcript.language
     written = script.words(language, true_labels(script.lines, transcript.words, language))
+    matcher = Matcher(written, language)
+    match = matcher.match(transcript.words)
     if audio:
-        transcript, _ = _filled(transcript, written, lambda gap: _borne_out(gap, audio, language), sharpen)
-    transcript, guesses = _filled(transcript, written, lambda gap: _guessed(gap, audio, language), sharpen)
+        transcript, found = _filled(transcript, written, match, lambda gap: _borne_out(gap, audio, language), sharpen)
+        match = matcher.match(transcript.words) if found else match
+    transcript, guesses = _filled(transcript, written, match, lambda gap: _guessed(gap, audio, language), sharpen)
     return replace(transcript, notices=(*transcript.notices, *_notices(guesses)))
 
 
 def _filled(
-    transcript: Transcript, written: Sequence[Word], fill: Callable[[_Gap], Sentences], sharpen: Sharpen | None
+    transcript: Transcript,
+    written: Sequence[Word],
+    match: Match,
+    fill: Callable[[_Gap], Sentences],
+    sharpen: Sharpen | None,
 ) -> tuple[Transcript, Sentences]:
     """With the sentences that `fill` gives in place of the words heard at their times, and those sentences."""
     heard, language = transcript.words, transcript.language
-    match = Matcher(written, language).match(heard)
     if match.agreement < MIN_AGREEMENT:
         return transcript, []
     hits, end_ms = match.hits, max(transcript.duration_ms or 0, heard[-1].end_ms)

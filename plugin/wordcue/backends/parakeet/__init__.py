@@ -123,15 +123,14 @@ class ParakeetBackend:
             return Heard((), notices=self._notices)
         words = hints.respell(draft.words) if hints.respell else draft.words
         layers = draft.layers.by_number
-        timed = (
-            tuple(in_order(words, len(draft.audio) // SAMPLES_PER_MS))
-            if hints.forced
-            else self._refiner.refine(draft.audio, words, layers)
-        )
         evidence = FrameEvidence(
             TokenScorer.source, FRAME_MS, draft.frames, draft.layers.fingerprint, (*layers.items(),)
         )
         language = hints.language or read_language(draft.words).language
+        if hints.forced:  # these words are only a guide
+            rough = tuple(in_order(words, len(draft.audio) // SAMPLES_PER_MS))
+            return Heard(rough, language, notices=self._notices, evidence=evidence)
+        timed = self._refiner.refine(draft.audio, words, layers)
         flawed = [f"Parakeet lacks a character of '{w.text}'. Check it." for w in draft.words if not w.confidence]
         return Heard(timed, language, notices=(*self._notices, *flawed), layers=draft.layers, evidence=evidence)
 
