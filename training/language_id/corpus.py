@@ -63,7 +63,7 @@ def voices(shared: Path, debian: Path, *, for_fitting: bool) -> list[Voice]:
         english = [recorded("training", "en"), recorded("training-accented", "en"), recorded("meetings", "en", "trn*")]
         return [
             *english * 4,
-            *(recorded("songs", "en", "[cn]*"), recorded("nonspeech", "", "music-s*"), prompts("en")),
+            *(recorded("nonspeech", "", "music-s*"), prompts("en")),
             *[prompts("ru"), prompts("es"), game("cs"), recorded("fleurs-fr", "fr")] * 2,
             *map(stamps, ("bg", "ro", "fr", "da", "ru")),
             *(stamps("be", FIT), stamps("be", FIT), toy("nn", "no"), toy("gl", "gl")),

@@ -1,4 +1,4 @@
-"""Choosing between ONNX Runtime on the CPU and torch on a GPU. See docs/gpu.md."""
+"""Choosing between ONNX Runtime on the CPU and torch on a GPU. See docs/models.md."""
 
 import os
 import platform

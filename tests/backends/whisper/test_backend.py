@@ -100,6 +100,12 @@ def test_the_task_chooses_the_model(tiny, monkeypatch):
     assert asked == [TRANSLATING_MODEL, DEFAULT_MODEL]
 
 
+def test_changed_upstream_weights_never_cost_the_head_silently(tiny, speech, monkeypatch):
+    monkeypatch.setattr(backend, "OnnxNetwork", lambda *_: tiny)
+    (notice,) = WhisperBackend(Setup(device="cpu")).recognise(speech[:32_000], ENGLISH).notices
+    assert notice.startswith(f"{DEFAULT_MODEL}: its weights aren't those")
+
+
 def test_an_english_only_model_transcribes_and_refuses_the_rest(speech):
     whisper = WhisperBackend(Setup("openai/whisper-tiny.en", "cpu"))
     assert "captions arrive" in join_words(whisper.recognise(speech, Hints()).words)

@@ -14,7 +14,7 @@ from wordcue.inference.audio import Floats
 from wordcue.inference.checkpoint import Checkpoint
 from wordcue.inference.graph import RUNTIME_DOMAIN, Graph
 
-MERGING_LAYERS = (18, 24)  # counted from 1. Merging earlier costs more words than it saves time.
+MERGING_LAYERS = (10,)  # counted from 1. Merging earlier, or twice, garbled Hindi.
 LEAST_PEAK = 1.5  # raising quieter rows further would spend the range on GELU's negative dip
 
 

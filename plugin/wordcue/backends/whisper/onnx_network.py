@@ -28,7 +28,7 @@ def _export(checkpoint: "Checkpoint", folder: Path) -> None:
     export(checkpoint, folder)
 
 
-RECIPE = Recipe("whisper", "whisper", 2, _export)
+RECIPE = Recipe("whisper", "whisper", 3, _export)
 
 
 class OnnxNetwork:
