@@ -119,6 +119,17 @@ def test_a_cue_that_holds_too_much_is_split_and_keeps_its_look():
     assert (pieces[0].start_ms, pieces[1].end_ms, check(pieces, Rules())) == (1000, 8000, [])
 
 
+@pytest.mark.parametrize("dash", ["-", "- ", "– "])
+@pytest.mark.parametrize("reply", ["Fine.", "20 of them, or so I was told by the man at the gate."])
+def test_an_exchange_that_is_split_leaves_no_lone_dash(dash, reply):
+    pieces = fix(Track((cue(1000, 11_000, f"{dash}{LONG}\n{dash}{reply}"),), "en"), Rules()).cues
+
+    assert len(pieces) > 1
+    assert [breach for breach in check(pieces, Rules()) if breach.rule == "dialogue"] == []
+    assert all(piece.text.count(dash) in (0, 2) for piece in pieces)
+    assert " ".join(piece.text for piece in pieces).replace(dash, "").split() == f"{LONG} {reply}".split()
+
+
 def test_a_cue_that_stays_too_long_is_split_if_its_words_could_fill_the_time():
     text = "When the morning came, the village\nhad gone, and nobody knew where."
 
@@ -145,6 +156,10 @@ def careless_track(random):
     return Track(tuple(cues), "en"), video
 
 
+def without_dashes(track):
+    return [replace(word, text=word.text.removeprefix("-")) for each in track.cues for word in each.words]
+
+
 @pytest.mark.parametrize("preset", preset_names())
 def test_no_word_changes_and_a_second_run_changes_nothing(preset):
     rules = load_preset(preset).rules
@@ -154,5 +169,5 @@ def test_no_word_changes_and_a_second_run_changes_nothing(preset):
         once = fix(track, rules, **video)
         read_again = replace(once, cues=tuple(cue(each.start_ms, each.end_ms, each.text) for each in once.cues))
 
-        assert [word for each in once.cues for word in each.words] == [w for each in track.cues for w in each.words]
+        assert without_dashes(once) == without_dashes(track)
         assert fix(read_again, rules, **video) == read_again

@@ -90,6 +90,13 @@ def test_what_belongs_together_stays_on_one_line(language, text, whole, line_len
     assert [phrase for phrase in whole if not any(phrase in line for line in shown)] == []
 
 
+@pytest.mark.parametrize("line_length", range(32, 44, 2))
+def test_a_plural_owner_stays_with_what_is_owned(line_length):
+    said = spoken("She was standing outside the players' private entrance all night.")
+
+    assert not any(line.endswith("players'") for line in lines(said, max_line_length=line_length))
+
+
 @pytest.mark.parametrize("line_length", range(30, 44, 2))
 def test_no_clause_leaves_one_word_alone_across_a_break(line_length):
     said = spoken("The people who came to see the old house left early, because the heavy rain had spoiled everything.")

@@ -182,3 +182,29 @@ def test_a_resolved_preset_is_itself_a_preset(run, tmp_path):
     (tmp_path / "copy.toml").write_text(run("presets", "netflix", "--language", "ja").stdout)
 
     assert load_preset("copy.toml").rules == load_preset("netflix", language="ja").rules
+
+
+@pytest.mark.parametrize(
+    ("name", "head", "untouched"),
+    [
+        ("a.srt", "", "I <3 it, as 3 < 5 {a note}"),
+        (
+            "a.vtt",
+            "WEBVTT\n\n00:00:00.000 --> 00:00:02.000\nOne <00:00:01.000>two\n\n",
+            "<ruby>漢<rt>kan</rt></ruby> is it",
+        ),
+        ("a.vtt", "WEBVTT\n\n00:00:00.000 --> 00:00:02.000\nOne <00:00:01.000>two\n\n", "No word times here"),
+    ],
+)
+def test_fix_leaves_the_text_of_other_cues_as_it_was_typed(tmp_path, name, head, untouched):
+    from wordcue import fix
+
+    too_long = "This line is a good deal longer than any line may be."
+    cues = f"00:00:03.000 --> 00:00:06.000\n{untouched}\n\n00:00:07.000 --> 00:00:12.000\n{too_long}\n"
+    (tmp_path / name).write_text(head + cues, "utf-8")
+
+    fix(tmp_path / name, tmp_path / f"fixed-{name}")
+
+    written = (tmp_path / f"fixed-{name}").read_text("utf-8")
+    assert f"\n{untouched}\n" in written
+    assert too_long not in written

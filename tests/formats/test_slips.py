@@ -84,6 +84,21 @@ def test_one_stray_byte_is_named_and_garbles_nothing(tmp_path):
         read_text(tmp_path / "a.txt", 1)
 
 
+@pytest.mark.parametrize("line", ["It’s the same old story, and there is nothing that they can do", "Für die Müllerin"])
+def test_a_stray_byte_in_running_text_garbles_nothing(tmp_path, line):
+    prose = "In the morning the people of the town were standing at the station, waiting for the train.\n" * 20
+    (tmp_path / "a.txt").write_bytes(f"{line}\n{prose}".encode() + b"caf\xe9 and so on\n")
+    with pytest.raises(WordcueError, match="line 22: byte E9"):
+        read_text(tmp_path / "a.txt", 1)
+
+
+def test_short_cues_in_a_cyrillic_code_page_need_no_option(tmp_path):
+    lines = ["Привет.", "Что это?", "Не знаю.", "Пойдём.", "Стой!", "Нет.", "Почему?", "Он там."]
+    text = "".join(f"{n}\n00:01:{n:02},120 --> 00:01:{n:02},980\n{lines[n % 8]}\n\n" for n in range(1, 60))
+    (tmp_path / "a.srt").write_text(text, "cp1251")
+    assert read_text(tmp_path / "a.srt", 1) == text
+
+
 def test_an_encoding_is_for_the_files_that_need_it(tmp_path):
     for encoding in ("utf-8", "utf-16", "cp1252"):
         (tmp_path / "a.txt").write_text("Tromsø", encoding)

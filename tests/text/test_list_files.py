@@ -40,6 +40,11 @@ def test_terms_that_look_like_a_header_or_a_tag_stay(tmp_path):
     assert read_glossary(path) == ("Word", "Excel", "Teams", "List<T>", "AT&T")
 
 
+@pytest.mark.parametrize(("row", "kept"), [("Total,2", ()), ("TOTAL:,", ()), ("Total,an oil company", ("Total",))])
+def test_a_tables_total_is_no_term(tmp_path, row, kept):
+    assert read_glossary(saved(tmp_path, "terms.csv", f"Term,Notes\nLyft,\n{row}\n")) == ("Lyft", *kept)
+
+
 def test_a_header_alone_is_an_empty_list(tmp_path):
     assert read_glossary(saved(tmp_path, "terms.csv", "Term,Notes\n")) == ()
     assert read_replacements(saved(tmp_path, "swaps.csv", "from,to\n")) == ()

@@ -61,6 +61,7 @@ PAIRS = {
     ("auxiliary", "negation"): 3.0,
     ("pronoun", "auxiliary"): 2.0,
     **{("number", kind): 4.0 for kind in ("word", "noun", "plural", "name", "adjective", "verbs", "mark")},
+    **{("owner", kind): 4.0 for kind in (*NOUNS, "adjective")},
     **{("adjective", kind): 3.0 for kind in (*NOUNS, "adjective")},
     **{(first, kind): 2.0 for first in ("word", "noun") for kind in ("word", "noun", "plural")},  # likely a compound
     **{("pointer", kind): 1.5 for kind in (*NOUNS, "adjective")},

@@ -102,6 +102,19 @@ def undashed(cue: Cue) -> Cue:
     return replace(cue, lines=tuple(lines))
 
 
+def redashed(piece: Cue, whole: Cue, *, opens_turn: bool) -> Cue:
+    """A piece of an exchange that was split. One voice needs no dash, and two need what the whole cue had."""
+    (first, *rest), *lower = piece.lines
+    dashes = line_dashes([line[0].text for line in whole.lines])
+    typed = (dash for dash, line in zip(dashes, whole.lines, strict=True) if line[0].text == first.text)
+    dash = next(typed, opening_dash(first.text))  # only the whole cue tells "-20 of them" from a minus sign
+    if not turn_starts(piece):
+        first = _without(first, dash) if opens_turn else first
+    elif not dash:
+        first = inserted(first, dashes[0])
+    return replace(piece, lines=((first, *rest), *lower))
+
+
 def inserted(word: Word, text: str, at: int = 0) -> Word:
     """The word with `text` put in near its start, where it takes the style of what follows."""
     return _respelt(word, word.text[:at] + text + word.text[at:], at) if text else word

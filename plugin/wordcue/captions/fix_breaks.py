@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, chain, pairwise
 
-from wordcue.captions.dialogue import turn_starts
+from wordcue.captions.dialogue import redashed, turn_starts
 from wordcue.captions.fix_times import Retimer
 from wordcue.captions.frames import Frames
 from wordcue.captions.rules import Rules
@@ -101,7 +101,7 @@ def _pieces(cue: Cue, spoken_until_ms: int, breaks: list[list[int]], retimer: Re
     for number, places in enumerate(breaks[1:], 1):
         start_ms = max(carry(words[places[0]].start_ms, was, span), starts[-1] + room_ms)
         starts.append(retimer.around(min(start_ms, spoken_until_ms - (len(breaks) - number) * room_ms))[0])
-    return [
+    pieces = [
         replace(
             cue,
             start_ms=start_ms,
@@ -110,4 +110,10 @@ def _pieces(cue: Cue, spoken_until_ms: int, breaks: list[list[int]], retimer: Re
             id=None if places[0] else cue.id,
         )
         for places, (start_ms, end_ms) in zip(breaks, pairwise(chain(starts, [cue.end_ms])), strict=True)
+    ]
+    turns = {sum(map(len, cue.lines[:number])) + place for number, place in turn_starts(cue)}
+    if not turns or len(pieces) == 1:
+        return pieces
+    return [
+        redashed(piece, cue, opens_turn=places[0] in (0, *turns)) for piece, places in zip(pieces, breaks, strict=True)
     ]

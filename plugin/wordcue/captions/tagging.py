@@ -34,7 +34,7 @@ def _describe(text: str, words: WordList) -> TaggedWord:
     lead, core, trail = peel(text)
     kind = word_class(core, words)
     if trail in ("'", "’") and core.endswith("s") and not lead and "'s" in words.endings:  # "the players' tunnel"
-        kind = "owner"
+        kind, trail = "owner", ""  # no quotation closes here
     if not core and (unicodedata.category(text[0]) in ("Ps", "Pi") or text[0] in "¿¡"):
         return TaggedWord("", kind, "(", "", False)
     opener = "" if not lead else "-" if lead[0] in "-–—>" and not core[0].isdigit() else "(" if _opens(lead) else ""

@@ -13,6 +13,12 @@ from wordcue.core.errors import UsageError, WordcueError
 
 MEGABYTE = 1_000_000
 SURE_CONFIDENCE = 0.2  # chardet's own threshold
+# chardet is as confident of UTF-8 with one stray byte as of a Latin code page, so its word is taken only for these.
+SURE_ENCODINGS = re.compile(
+    r"utf|cp125[1356]|cp8(66|74)|koi8|iso8859-[5-8]$|mac-cyr|cp9(32|49|50)|shift|euc|gb|big5|iso2022"
+)
+# A subtitle file's times are left out of its sample, as they would halve the confidence.
+_TIMES = re.compile(rb"\n[\d\n]{1,12}:\d\d[:,.][\d:,. >-]*|,\d:\d\d:\d\d\.\d\d")
 LINE_END = re.compile(r"\r\n?|\n")
 # What comes along with pasted text: a terminal's colour codes, control characters, and Markdown's fences.
 _NOT_TEXT = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\ufeff]|^```\w*$", re.MULTILINE)
@@ -40,10 +46,11 @@ def encoding_of(data: bytes, name: str, encoding: str | None = None) -> str:
     import chardet
 
     check_encoding(encoding)
-    sample = data.replace(b"\r", b"\n")  # chardet takes a bare CR as a sign of a Mac code page
-    guess = chardet.detect(sample, max_bytes=len(data) + 1, prefer_superset=True)
+    sample = _TIMES.sub(b"", data.replace(b"\r", b"\n"))  # chardet takes a bare CR as a sign of a Mac code page
+    guess = chardet.detect(sample, max_bytes=len(data) + 1, prefer_superset=True, compat_names=False)
     sure = guess["encoding"] if guess["confidence"] >= SURE_CONFIDENCE else None
-    codec = sure if sure and sure.lower().startswith("utf") else encoding or sure or "utf-8"
+    sure = sure if sure and SURE_ENCODINGS.match(sure) else None
+    codec = sure if sure and sure.startswith("utf") else encoding or sure or "utf-8"
     try:
         data.decode(codec)
     except UnicodeDecodeError as error:

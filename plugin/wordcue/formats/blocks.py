@@ -86,16 +86,17 @@ def caption_file(
     owned |= {
         number: owned[block.line] for block in blocks for number in block.row_lines if "<" in source.lines[number]
     }
-    cues = tuple(_cue(block, format) for block in shown)
-    track = Track(cues, speakers=speakers_in(cues), word_times=any(block.marked.has_word_times for block in shown))
+    word_times = any(block.marked.has_word_times for block in shown)
+    cues = tuple(_cue(block, format, among_timed=word_times) for block in shown)
+    track = Track(cues, speakers=speakers_in(cues), word_times=word_times)
     spell = partial(restamped, mark="," if format == "srt" else ".")
     restamp = partial(restamp_lines, source.lines, owned, lambda n: timing if n in heads else INNER_TIME, spell)
     return CaptionFile(source, format, track, tuple(sorted(flaws)), 1, restamp, rolls_up)
 
 
-def _cue(block: Block, format: str) -> Cue:
+def _cue(block: Block, format: str, *, among_timed: bool) -> Cue:
     marked, fields = block.marked, block.fields
-    if marked.features and not marked.has_word_times and block.written:
+    if (marked.features or among_timed) and not marked.has_word_times and block.written:
         fields = fields | {"markup": block.written}
     native = Native(format, tuple(fields.items()), tuple(marked.features)) if fields or marked.features else None
     lines = lines_of(marked.pieces, block.start_ms, block.end_ms)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import asdict
+from functools import lru_cache
 from typing import Any
 
 from wordcue.core.model import Speaker, Word
@@ -65,7 +66,12 @@ def confidence_of(entry: dict[str, Any]) -> float:
 
 def speaker_id(value: Any) -> str | None:
     """Other tools number their speakers."""
-    return (encodable(one_line(str(value))).strip() or None) if type(value) in (str, int) else None
+    return _clean_name(str(value)) if type(value) in (str, int) else None
+
+
+@lru_cache(maxsize=256)  # every word repeats one
+def _clean_name(name: str) -> str | None:
+    return encodable(one_line(name)).strip() or None
 
 
 def speakers_in(data: dict[str, Any]) -> tuple[Speaker, ...]:

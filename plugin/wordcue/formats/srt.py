@@ -22,6 +22,7 @@ from wordcue.formats.karaoke import is_lit, lit_spans
 from wordcue.formats.pieces import Piece, pieces_of, say_the_same
 
 _ENTITY = re.compile(r"&#?\w{1,32};")
+_UNESCAPED = re.compile(rf"[{{}}]|[<\\](?!{JOINER})")  # as someone typed it, which SRT gets back as it was
 _BOX = re.compile(r"\s+X1:\d+ X2:\d+(?: Y1:\d+ Y2:\d+)?")
 _LIKE_TIMES = re.compile(r"^([ \d]*\d:)(?=\d[\d:,.]*\W+\d+:\d)", re.MULTILINE)
 
@@ -47,7 +48,7 @@ def read(source: Input) -> CaptionFile:
         block = Block(*times_ms(timing), head, written, _read_text(written), row_lines=filled)
         if box := _BOX.match(lines[head], timing.end()):
             block.fields["box"], block.marked.features["exact positions"] = box[0], None
-        if block.marked.overrides.point:
+        if block.marked.overrides.point or _UNESCAPED.search(SRT_MARKUP.sub("", written)):
             block.fields["markup"] = written
         blocks.append(block)
     return caption_file(source, "srt", blocks, flaws)
@@ -75,7 +76,7 @@ def write(document: Document) -> str:
 def _text(cue: Cue) -> str:
     if cue.native and cue.native.format == "srt" and (written := cue.native.get("markup")):
         marked = _read_text(written)
-        if say_the_same(marked.pieces, cue) and marked.overrides.placement() == cue.placement:
+        if say_the_same(marked.pieces, cue) and not marked.faults and marked.overrides.placement() == cue.placement:
             return written
     text = _LIKE_TIMES.sub(rf"\1{JOINER}", with_tags(pieces_of(cue.lines), _tags, escape_srt))
     alignment = alignment_of(cue.placement) if cue.placement else 2

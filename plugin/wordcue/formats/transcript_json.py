@@ -39,6 +39,7 @@ LIMIT_MB = 200
 MAX_SIDE_PX = 65536
 MAX_FRAME_RATE = 100_000
 MAX_STEP_BACK_MS = 1000
+_UNSPACED_LANGUAGES = ("zh", "yue", "ja")
 _ANONYMOUS = re.compile(r"(?:speaker|spk|s)?[ _-]?(?:\d+|[a-z])|unknown", re.IGNORECASE)
 _SHAPE = '{"words": [{"text": "Hello", "start": 0.5, "end": 0.9}]}'
 _encode = json.JSONEncoder(ensure_ascii=False).encode
@@ -222,19 +223,20 @@ def _from_other_tool(transcript: Transcript) -> Transcript:
         except UsageError:
             language = None  # such as "auto"
     words = list(transcript.words)
+    may_join = base_language(language) in _UNSPACED_LANGUAGES or any(map(is_unspaced, set(transcript.text)))
     for index, (before, word) in enumerate(pairwise(transcript.words), 1):
         if word.start_ms < before.start_ms - MAX_STEP_BACK_MS:
             raise ValueError(
                 f"{word.text!r:.40} at {word.start_ms / 1000} s follows a later word. Sort the words by start"
             )
-        if _are_joined(before.text, word.text, language):
+        if may_join and _are_joined(before.text, word.text, language):
             words[index] = replace(word, joined=True)
     return replace(transcript, words=tuple(words), language=language)
 
 
 def _are_joined(before: str, after: str, language: str | None) -> bool:
     unspaced = (is_unspaced(before[-1]), is_unspaced(after[:1]))
-    if base_language(language) not in ("zh", "yue", "ja"):
+    if base_language(language) not in _UNSPACED_LANGUAGES:
         return all(unspaced)
     # These put no space around a number or a Latin word either, which some tools give a character at a time.
     return any(unspaced) or len(before) == len(after) == 1 or after.startswith("%")

@@ -134,7 +134,8 @@ def write(document: Document) -> str:
     for cue in document.cues:
         while notes and notes[-1][0] < cue.start_ms:
             blocks.append(notes.pop()[1])
-        if (document.karaoke or track.word_times) and is_lit(cue):
+        had_word_times = track.word_times and not (cue.native and cue.native.get("markup"))
+        if (document.karaoke or had_word_times) and is_lit(cue):
             text = _with_word_times(cue, names, offset_ms)
         else:
             text = _text(cue, names, classes)

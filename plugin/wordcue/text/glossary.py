@@ -24,6 +24,8 @@ _OTHER_LABELS = frozenset(
     pronunciación categoría""".split()  # noqa: SIM905
 )
 _LABELS = _TERM_LABELS | _OTHER_LABELS
+# A spreadsheet's last row. With a note beside it, Total is a company.
+_TOTAL_ROW = re.compile(r"(?:(?:grand |sub)?totals?|totale|totaal|sum|summe|gesamt)[\W\d]*", re.IGNORECASE)
 # The halves of "Washington, D.C." do their job as well apart as together.
 _SEPARATOR = re.compile(r"[\t;、，]|,(?!\d{3})")
 
@@ -58,5 +60,6 @@ def _entries(lines: list[Line], path: Path) -> Iterator[Line]:
     if not columns and not unlabelled:
         raise WordcueError(f"{path}: no column of its table is headed as terms. Head that one 'term'.")
     for number, row in table.rows:
-        if [cell.lower() for cell in row] != table.header:  # two exports, joined
+        is_header = [cell.lower() for cell in row] == table.header  # two exports, joined
+        if not is_header and not (number == table.rows[-1][0] and _TOTAL_ROW.fullmatch(" ".join(row).strip())):
             yield from (Line(number, row[index]) for index in columns or unlabelled[:1] if index < len(row))

@@ -15,6 +15,10 @@ the bill was twelve hundred Euros, or nine hundred and eighty pounds > the bill 
 it weighs two hundred pounds > it weighs 200 pounds
 up fifteen point one percent, or point five percent > up 15.1%, or 0.5%
 two to three percent > 2 to 3%
+between two and three hundred people, five or six thousand > between 200 and 300 people, 5,000 or 6,000
+twenty to thirty thousand dollars, five to ten dollars > $20,000 to $30,000, $5 to $10
+from three to five million dollars, up by five to ten dollars > from $3 to $5 million, up by 5 to $10
+from one to ten thousand, fifty to one hundred > from one to 10,000, 50 to 100
 at ten thirty AM on march third. > at 10:30 a.m. on March 3rd.
 It's twelve oh five. Come at seven fifteen. > It's 12:05. Come at 7:15.
 July fourth seventeen seventy six > July 4th, 1776
@@ -52,6 +56,8 @@ At one point two men came. Which one am I?
 In May two people died. They march first.
 Two and a half years, one-third, a tenth of it.
 Bits are 0 and 1, on page 3 of 12.
+It costs nine ninety-nine a month, and I paid only twelve fifty.
+Ten, nine, eight. Eight, nine, ten.
 One two three go. Oh oh oh no.
 We saw Ocean's Eleven on Windows 7, and 2 plus 2 is 4, by 5 km, in 90210.
 """

@@ -2,8 +2,10 @@
 
 import base64
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from wordcue.formats.looks.typesetting import Typesetter
+if TYPE_CHECKING:  # it loads the font libraries, which a plain render doesn't need
+    from wordcue.formats.looks.typesetting import Typesetter
 
 _BASE64 = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 _TO_ASS = bytes.maketrans(_BASE64, bytes(range(33, 97)))
@@ -21,7 +23,7 @@ class Drawing:
     is_foreign: bool = False  # it is the user's own ASS file, which says itself how its colours are meant
 
 
-def fonts_section(setter: Typesetter, *, is_handed_on: bool) -> str:
+def fonts_section(setter: "Typesetter", *, is_handed_on: bool) -> str:
     """Words stand where they were measured to, so the renderer must have these very fonts."""
     lines = ["[Fonts]"]
     for number, (font, characters) in enumerate(setter.used.items()):

@@ -11,6 +11,7 @@ from wordcue.text.style.english_numbers import Number
 from wordcue.text.style.phrase import Figure, Phrase
 
 CURRENCIES = {"dollar": "$", "dollars": "$", "euro": "€", "euros": "€", "pound": "£", "pounds": "£"}
+WIDEST_RANGE = 3  # times its start: "one to ten thousand" may well start at 1
 _STARTERS = frozenset([*grammar.VALUES, *grammar.ORDINALS, "a", "hundred", "point", "oh", "double"])
 _AFTER_A = frozenset(["hundred", "dollar", *grammar.SCALES])
 _SET_PHRASES = {("twenty", "four", "seven"): "24/7", ("fifty", "fifty"): "50-50", ("nine", "eleven"): "9/11"}
@@ -32,7 +33,7 @@ class EnglishReader:
             return _after_a(phrase) if second in _AFTER_A else None
         if first == "point" or (first, second) == ("oh", "point"):
             return _bare_decimal(phrase)
-        for reading in (_set_phrase, date, time_of_day, _code, year, _ordinal, _quantity):
+        for reading in (_set_phrase, _price, date, time_of_day, _code, year, _ordinal, _quantity):
             if figure := reading(phrase):
                 return figure
         return None
@@ -54,6 +55,17 @@ def _set_phrase(phrase: Phrase) -> Figure | None:
             return Figure(text, len(said))
     is_sight = phrase.said[:2] == ["twenty", "twenty"] and (phrase.at(2) == "vision" or "hindsight" in phrase.nearby())
     return Figure("20/20", 2) if is_sight else None
+
+
+def _price(phrase: Phrase) -> Figure | None:
+    """As in "it costs nine ninety-nine", which may be 9.99 or 999, and so stays in words."""
+    verb = phrase.before(2 if phrase.before().lower() in words.BEFORE_PRICE else 1).lower()
+    rest = grammar.second_half(phrase.said, 1)
+    if verb not in words.PRICING or not rest or not 0 < grammar.VALUES.get(phrase.at(0), 0) < 20:
+        return None
+    after = phrase.at(rest[1])
+    has_unit = words.is_counted(after) or after in words.MEASURES or after == "point"
+    return None if has_unit else Figure(None, rest[1])
 
 
 def _after_a(phrase: Phrase) -> Figure | None:
@@ -132,9 +144,10 @@ def _quantity(phrase: Phrase) -> Figure | None:
     first, before = phrase.at(0), phrase.before().lower()
     if first == "hundred" and (before in words.VAGUE or before[-1:].isdigit()):
         return Figure(None, found.stop)
-    if figure := _with_sign(phrase, found):
+    if figure := _with_sign(phrase, found) or _range_start(phrase, found):
         return figure
-    if first == "hundred" and found.whole in (100, 100_000):
+    is_counting = first == "ten" and found.stop == 1 and "nine" in map(str.lower, phrase.neighbours(1))
+    if (first == "hundred" and found.whole in (100, 100_000)) or is_counting:
         return Figure(None, found.stop)
     if (
         phrase.said[:2] == ["one", "point"]
@@ -192,11 +205,31 @@ def _small(phrase: Phrase, found: Number, is_written: bool) -> Figure:
 
 def _opens_range(phrase: Phrase, stop: int) -> bool:
     """As in "two to three percent", where both ends are in digits."""
-    link = phrase.at(stop)
-    if link not in ("to", "or") and not (link == "and" and phrase.before().lower() == "between"):
-        return False
-    other = grammar.number(phrase.said, stop + 1)
+    other = _range_end(phrase, stop)
     return bool(other and (other.sign or other.decimals or phrase.at(other.stop) in ("percent", "dollars", "euros")))
+
+
+def _range_end(phrase: Phrase, stop: int) -> Number | None:
+    link = phrase.at(stop)
+    is_link = link in ("to", "or") or (link == "and" and phrase.before().lower() == "between")
+    return grammar.number(phrase.said, stop + 1) if is_link else None
+
+
+def _range_start(phrase: Phrase, found: Number) -> Figure | None:
+    """With what is said only after the range's end: "five or six thousand dollars" starts with $5,000."""
+    other = _range_end(phrase, found.stop)
+    if not other or phrase.follows_name or phrase.before().lower() == "by":  # "up by five to twenty dollars"
+        return None
+    shared = {"hundred": 100, "thousand": 1000}.get(phrase.at(other.stop - 1), 1)
+    start = found if _is_near(found, other) or found.decimals else found._replace(whole=found.whole * shared)
+    end = _with_sign(phrase, other)
+    sign = end.text[0] if end and end.text and end.text[0] in CURRENCIES.values() else ""
+    return Figure(sign + _plain(start), found.stop) if _is_near(start, other) and (sign or start != found) else None
+
+
+def _is_near(low: Number, high: Number) -> bool:
+    is_lower = (low.whole, low.decimals) < (high.whole, high.decimals)
+    return is_lower and high.whole <= WIDEST_RANGE * low.whole and low.scale in ("", high.scale)
 
 
 def _with_sign(phrase: Phrase, found: Number) -> Figure | None:

@@ -21,6 +21,8 @@ MONEY = _words(
     """cost costs costing price priced prices pay pays paid paying spend spends spent worth bill fee fees fine fined
     salary rent earn earns earned charge charged budget cheap expensive sterling pence euro euros dollars sell sold"""
 )
+PRICING = _words("cost costs costing price pay pays paid paying charge charges charged spend spent")
+BEFORE_PRICE = _words("me you him her us them only just about like is was")
 WEIGHT = _words("weigh weighs weighed weighing weight lose lost gain gained heavy heavier lighter ounces kilos")
 TELEPHONE = _words("phone telephone call dial number fax text reach mobile cell")
 REFERENCES = _words("account card code extension flight order pin reference room serial zip")

@@ -24,6 +24,7 @@ def _key(text: str) -> str:
 class Names:
     def __init__(self, glossary: Sequence[str], usage: Usage) -> None:
         self._glossary, self._usage = glossary, usage
+        self._starters: dict[str, dict[str, bool]] = {}  # by language: whether a name may start with each word so far
 
     @cached_property
     def _spellings(self) -> dict[str, str]:
@@ -54,10 +55,11 @@ class Names:
 
     def respell(self, turn: list[Written], rules: Conventions) -> list[Written]:
         reader = reader_for(rules.language)
-        starters = {key for key in {each.key for each in turn} if self._may_start(key, reader)}
+        starters = self._starters.setdefault(rules.language, {})
+        starters |= {key: self._may_start(key, reader) for key in {each.key for each in turn}.difference(starters)}
         result: list[Written] = []
         done = 0
-        for index in [index for index, each in enumerate(turn) if each.key in starters]:
+        for index in [index for index, each in enumerate(turn) if starters[each.key]]:
             if index >= done and (found := self._longest_at(turn, index, reader)):
                 stop, name, owner = found
                 result += [*turn[done:index], merged(turn[index:stop], name + owner)]
