@@ -45,7 +45,7 @@ def scripts(look: str, language: str, text: str) -> list[str]:
         for w, ms in zip(text.split(), starts_ms, strict=False)
     )
     overrides = {"position": "middle", "size_percent": 1.2 * load_preset(look).style.size_percent}
-    overrides |= {"max_lines": 1, "size_percent": 8.5} if look == "lyrics" else {}
+    overrides |= {"max_lines": 1, "size_percent": 7.6} if look == "lyrics" else {}
     captions = wordcue.render(Transcript(tuple(words), language), preset=look, overrides=overrides)
     name = Cue(0, 60_000, ((Word(look, 0, 1),),), placement=Placement("top", "left", 2.5, 52.5 - 50 * BAND))
     label = wordcue.Captions(
@@ -75,4 +75,4 @@ def sheet(tiles: list[tuple[str, str, str, int]], columns: int, side_px: int, ou
 
 if __name__ == "__main__":
     sheet(STILLS, 4, 400, DOCS / "looks.png", "-frames:v", "1", "-pred", "mixed")
-    sheet(MOVING, 3, 300, DOCS / "looks.webp", "-t", "3", "-c:v", "libwebp_anim", "-loop", "0", "-quality", "70")
+    sheet(MOVING, 3, 300, DOCS / "looks.webp", "-t", "3", "-c:v", "libwebp_anim", "-loop", "0", "-quality", "88")
