@@ -3,7 +3,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.hosts.editor.driving import Tab, put_in_cache, spoken
+from tests.hosts.editor.driving import PATIENCE_MS, Tab, put_in_cache, spoken
 from wordcue.hosts.editor import Editor, Request
 from wordcue.pipeline.jobs import Job
 
@@ -48,6 +48,8 @@ def visit(browser):
         context.on(
             "request", lambda request: request.url.startswith(("http://127.0.0.1:", "data:")) or faults.append(request)
         )
+
+        context.set_default_timeout(PATIENCE_MS)
 
         def visit(address):
             page = context.new_page()

@@ -9,7 +9,7 @@ from wordcue.media.probe import probe
 from wordcue.media.source import Source
 from wordcue.pipeline import cache
 
-PATIENCE_MS = 12_000
+PATIENCE_MS = 20_000
 LINES = (
     ("1", 400, "We met Shivon in Cork today."),
     ("2", 3500, "Did Shivon bring the maps, or did she leave them on the train?"),

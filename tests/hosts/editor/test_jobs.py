@@ -84,8 +84,8 @@ def test_another_preset_keeps_every_correction_and_undo_covers_everything(tab, m
     tab.expect(page.locator("#found")).to_have_text("0 matches")
     tab.word("brought").click()
     tab.press("Control+b")
-    page.get_by_label("Place", exact=True).select_option("Top")
-    page.get_by_label("Preset", exact=True).last.select_option("shorts")
+    page.locator("#place").select_option("Top")
+    page.locator("#preset").select_option("shorts")
     tab.settle()
     cues = saved(media).cues
     assert max(len(cue.words) for cue in cues) <= 4
@@ -109,12 +109,13 @@ def test_another_preset_keeps_every_correction_and_undo_covers_everything(tab, m
 def test_speakers_are_named_reassigned_and_merged(tab, media):
     page = tab.page
     tab.word("She").click()
-    page.get_by_label("Speaker", exact=True).select_option(label="Someone new")
+    page.locator("#speaker").select_option(label="Someone new")
     tab.press("F4")
     for number, name in enumerate(("Anna", "Ben", "Cleo"), 1):
         page.get_by_label(f"Name of speaker {number}").fill(name)
         tab.press("Tab")
     page.get_by_label("Merge Ben into").select_option(label="Cleo")
+    page.locator("#speaker-list button:enabled").click()
     page.get_by_label("Name the speakers").check()
     tab.button("Done").click()
     tab.export("vtt")
@@ -176,6 +177,7 @@ def test_an_input_method_and_another_layout(visit, serve, media):
 def test_right_to_left_words_are_walked_as_they_stand(visit, serve, media):
     put_in_cache(media, spoken([("1", 500, "שלום לכם חברים.")], "he"))
     tab = visit(serve(media).address)
+    tab.shows("שלום לכם חברים.")
     assert tab.word("שלום").bounding_box()["x"] > tab.word("לכם").bounding_box()["x"]
     tab.press("ArrowLeft")
     tab.type("לכן")

@@ -2,16 +2,17 @@
 
 import os
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from wordcue.core.errors import UsageError
 from wordcue.formats import FORMATS
 from wordcue.hosts.editor.commands import Fields
 from wordcue.hosts.editor.edits.draft import Draft
+from wordcue.hosts.editor.history import History
 from wordcue.hosts.editor.opening import Request
 from wordcue.hosts.editor.tasks import Task
-from wordcue.hosts.editor.work_file import WorkFile, captions_of
+from wordcue.hosts.editor.work_file import captions_of
+from wordcue.media.identity import digest
 from wordcue.pipeline.delivery import Delivery, is_same_file
 
 VIDEOS = {
@@ -58,7 +59,8 @@ def choices(request: Request, draft: Draft) -> list[dict[str, Any]]:
     return found
 
 
-def export(request: Request, draft: Draft, file: WorkFile, given: Fields) -> Task:
+def export(request: Request, history: History, given: Fields) -> Task:
+    draft, file = history.draft, history.file
     kind, name = given.get("kind", str), given.get("name", str).strip()
     if not name or "\0" in name or (kind not in FORMATS and kind not in VIDEOS):
         raise UsageError("Give the file a name.")
@@ -78,8 +80,12 @@ def export(request: Request, draft: Draft, file: WorkFile, given: Fields) -> Tas
         captions = replace(captions_of(draft), frame_rate=request.job.caption.frame_rate)
         tracks = ",".join(map(str, file.subject.audio_tracks)) or None
         done = delivery.deliver(captions, request.path, request.media, task.report, tracks)
+        if request.given and is_same_file(path, request.given):  # the same command must still find this work
+            with history.lock:
+                file.given_now = digest([path.read_bytes()])
+                history.save()
         news = [notice for notice in done.notices if notice not in draft.about.notices]
-        return {"path": str(Path(path)), "notices": news}
+        return {"path": str(path), "notices": news}
 
     return Task(f"Writing {path.name}", deliver)
 

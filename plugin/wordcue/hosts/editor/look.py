@@ -14,22 +14,22 @@ from wordcue.video.overlay import transparent
 
 REEL_MS = 2000
 FRAME_MS = 40
-SAMPLE_CUES = 60  # the size of the type is chosen for all cues together, and so many stand for a film's
+SAMPLE_CUES = 100  # the size of the type is chosen for all cues together, and so many stand for a film's
 
 
-def reel(draft: Draft, number: int) -> list[tuple[int, str]]:
-    """Each picture as a PNG in base 64, with the time from which it shows."""
-    program, start_ms = system_ffmpeg.find_ffmpeg("The exact look"), number * REEL_MS
-    near = [n for n, cue in enumerate(draft.cues) if cue.start_ms < start_ms + REEL_MS and cue.end_ms > start_ms]
+def reel(draft: Draft, start_ms: int, length_ms: int) -> list[tuple[int, str]]:
+    """Each picture as a PNG in base 64, with the time from which it shows. No length gives one picture."""
+    program, length_ms = system_ffmpeg.find_ffmpeg("The exact look"), min(length_ms, REEL_MS)
+    near = [n for n, cue in enumerate(draft.cues) if cue.start_ms <= start_ms + length_ms and cue.end_ms > start_ms]
     if not near:
         return []
-    sample = range(0, len(draft.cues), max(len(draft.cues) // SAMPLE_CUES, 1))
+    sample = range(0, len(draft.cues), len(draft.cues) // SAMPLE_CUES + 1)
     chosen = {*sample, *range(max(near[0] - 2, 0), min(near[-1] + 3, len(draft.cues)))}
     track = replace(draft.track, cues=tuple(cue for n in sorted(chosen) if (cue := draft.cues[n]).lines))
     document = Captions.of(draft.about, track, draft.preset).document()
     picture = Picture(*reduced(draft.about.picture or STAND_IN_PICTURE), Fraction(1000, FRAME_MS))
     with system_ffmpeg.working_folder() as folder:
-        drawn = transparent(document, folder, picture, start_ms / 1000, REEL_MS / 1000)
+        drawn = transparent(document, folder, picture, start_ms / 1000, length_ms / 1000)
         job = drawn.output("%03d.png", pix_fmt="rgba", compression_level=1)
         system_ffmpeg.run(program, job.get_args(), folder, "The captions can't be drawn", leftovers=(folder,))
         pictures = [path.read_bytes() for path in sorted(folder.glob("*.png"))]

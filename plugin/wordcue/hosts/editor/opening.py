@@ -22,6 +22,7 @@ from wordcue.media.tracks import choose_tracks
 from wordcue.pipeline.cache import MediaCache
 from wordcue.pipeline.checking import language_of_text, named_language
 from wordcue.pipeline.jobs import Job
+from wordcue.pipeline.options import ModelOptions
 from wordcue.pipeline.result import Captions
 from wordcue.pipeline.stored import cached_transcripts
 
@@ -78,7 +79,7 @@ def open_work(request: Request, on_progress: OnProgress) -> Opened:
     def stored() -> list[Transcript]:
         return cached_transcripts(source, job.speech) if source and cache else []
 
-    earlier = [found for found in find_work(folder, key) if _fits(found.subject, job, given)]
+    earlier = [found for found in find_work(folder, key) if _fits(found, job, given)]
     tracks: tuple[int, ...] = ()
     if source and info and info.tracks:
         wanted = job.speech.audio_track
@@ -93,13 +94,14 @@ def open_work(request: Request, on_progress: OnProgress) -> Opened:
             tracks = min(known)
     earlier = [found for found in earlier if found.subject.audio_tracks == tracks]
     edited = [found for found in earlier if found.is_edited]
-    has_text = job.speech.task in ("script", "lyrics")
+    must_hear = job.speech.task in ("script", "lyrics") or job.model != ModelOptions()
     transcripts = [] if edited else stored()
-    if resumed := edited or ([] if transcripts or has_text else earlier):
+    if resumed := edited or ([] if transcripts or must_hear else earlier):
         file = WorkFile(resumed[0].subject, folder, stem, _beside(resumed[0].subject, earlier, folder))
+        file.given_now = resumed[0].fields.get("given_now")
         return Opened(resumed[0].draft(), file, info, cache, is_resumed=True)
 
-    is_new = not (request.given or (transcripts and not has_text))
+    is_new = not (request.given or (transcripts and not must_hear))
     if is_new:
         assert source
         # Media that isn't in the cache may have been kept out of it with --no-cache.
@@ -125,10 +127,11 @@ def with_cast(draft: Draft, job: Job) -> Draft:
     return replace(draft, about=replace(draft.about, speakers=speakers), track=replace(draft.track, speakers=speakers))
 
 
-def _fits(subject: Subject, job: Job, given: str | None) -> bool:
+def _fits(found: Found, job: Job, given: str | None) -> bool:
     """A file that the user names is never overruled by work that began from anything else."""
+    subject = found.subject
     if given:
-        return subject.given == given
+        return given == found.fields.get("given_now", subject.given)
     return (
         (subject.task == "translate") == job.speech.translate
         and job.speech.written_language in (None, subject.language)

@@ -93,7 +93,7 @@ class Handler(PageHandler):
             case "exports":
                 return exporting.choices(work.request, work.history.draft)
             case "look":
-                return look.reel(work.history.draft, self._number("reel"))
+                return look.reel(work.history.draft, self._number("from"), self._number("length"))
             case "peaks":
                 self.answer(bytes(work.sound().peaks[self._number("from") :]), "application/octet-stream")
             case "still":

@@ -97,7 +97,7 @@ class Work:
         with self.history.lock:
             if self.export and self.export.is_running:
                 raise UsageError("An export is still running. Wait for it, or stop it.")
-            self.export = exporting.export(self.request, self.history.draft, self.history.file, given)
+            self.export = exporting.export(self.request, self.history, given)
         self.export.wait(0.5)
         return self.export.state()
 

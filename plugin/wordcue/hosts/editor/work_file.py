@@ -112,6 +112,7 @@ class WorkFile:
         self.subject, self._folder, self._stem = subject, folder, stem
         self.path = path or self._free_path()
         self.spare_path = spare_folder() / f"{subject.key}.edits.json"
+        self.given_now: str | None = None  # the digest of the named file, once an export has replaced it
         self._stamp = self._stamp_now()
         self._rows: dict[int, tuple[Cue, list[str], str]] = {}  # by id, which holding the cue keeps unique
 
@@ -125,7 +126,7 @@ class WorkFile:
             "preset": draft.preset_source,
             "overrides": dict(draft.overrides),
             "pinned_ms": sorted(draft.pinned_ms),
-        }
+        } | ({"given_now": self.given_now} if self.given_now else {})
         words = [row for _, own, _ in rows.values() for row in own]
         cues = [row for _, _, row in rows.values()]
         return transcript_json.assembled(draft.about, words, draft.track, cues, {"editor": editor})

@@ -55,7 +55,7 @@ async function fix() {
   const before = tally().breaches;
   if (!(await edit({ do: "fix" }))) return;
   const { breaches } = tally();
-  const left = breaches ? ` ${counted(breaches, "breach needs", "breaches need")} other words.` : "";
+  const left = breaches ? ` ${counted(breaches, "breach needs", "breaches need")} rewording.` : "";
   tell("toast", `Fixed ${Math.max(before - breaches, 0)} of ${before}.${left}`);
 }
 
@@ -89,7 +89,7 @@ export const COMMANDS = {
   previousCue: { title: "Previous cue", keys: ["ArrowUp"], where: "words", run: () => stepCue(-1) },
   pageOn: { title: "Ten cues on", keys: ["PageDown"], where: "list", run: () => stepCue(10) },
   pageBack: { title: "Ten cues back", keys: ["PageUp"], where: "list", run: () => stepCue(-10) },
-  nextProblem: { title: "Next problem", icon: "down", keys: ["F8"], run: () => goToProblem(1) },
+  nextProblem: { title: "Next problem", label: "Next problem", icon: "down", keys: ["F8"], run: () => goToProblem(1) },
   previousProblem: { title: "Previous problem", icon: "up", keys: ["Shift+F8"], run: () => goToProblem(-1) },
   cursor: { title: "Put a cursor in the text", keys: ["Enter", "F2"], where: "words", run: startCursor },
   words: { title: "Back to the selected word", keys: ["Escape"], run: backToWords },
@@ -159,7 +159,7 @@ export const COMMANDS = {
     can: () => state.status.canUndo || state.typed.size > 0,
   },
   redo: { title: "Redo", keys: ["Ctrl+Shift+Z", "Ctrl+Y"], run: () => travel("redo"), can: () => state.status.canRedo },
-  fix: { title: "Fix all that needs no other words", label: "Fix all", keys: ["F7"], run: fix },
+  fix: { title: "Fix all that needs no rewording", label: "Fix all", keys: ["F7"], run: fix },
   find: { title: "Find and replace", label: "Find", keys: ["Ctrl+F"], run: openFinder },
   speakers: { title: "Speakers", label: "Speakers", keys: ["F4"], run: openSpeakers },
   help: { title: "Keys", label: "Keys", keys: ["F1"], run: () => dialog("help").showModal() },

@@ -7,12 +7,13 @@ import { on, rowsIn, state } from "./store.js";
 import { spokenWord, wordNodes } from "./words.js";
 
 const SETTLE_MS = 300; // after an edit, so that typing starts no drawing
+const SHOWN_MS = 30; // into a word, so that it is the one that is lit
 const LINE_HEIGHT = 1.15;
 /** @type {Record<string, string>} */
 const SIDES = { top: "start", middle: "center", bottom: "end", left: "left", centre: "center", right: "right" };
 const exact = byId("exact", HTMLCanvasElement);
 const sketch = byId("sketch");
-/** @type {Map<number, [number, ImageBitmap][]>} */
+/** @type {Map<string, [number, ImageBitmap][]>} */
 const reels = new Map();
 let [isFetching, isPossible, timer, edition, sketched] = [false, true, 0, 0, ""];
 /** @type {ImageBitmap | undefined} */
@@ -44,32 +45,43 @@ function sketchOf(row, lit) {
   return block;
 }
 
-/** @param {number[]} kept */
-function forget(kept) {
-  for (const [number, pictures] of reels) {
-    if (kept.includes(number)) continue;
+/** @param {(name: string) => boolean} isKept */
+function forget(isKept) {
+  for (const [name, pictures] of reels) {
+    if (isKept(name)) continue;
     for (const [, picture] of pictures) picture.close();
-    reels.delete(number);
+    reels.delete(name);
   }
 }
 
-/** @param {number} current */
-async function fetchNext(current) {
-  const wanted = (isPlaying() ? [current, current + 1, current + 2] : [current]).find((number) => !reels.has(number));
-  if (wanted === undefined || isFetching || !isPossible || timer || state.isGone) return;
+/** The reel that holds a time, or one after it. @param {number} time @param {number} [ahead] */
+function reelAt(time, ahead = 0) {
+  const { reelMs } = state.about;
+  return `from=${(Math.floor(time / reelMs) + ahead) * reelMs}&length=${reelMs}`;
+}
+
+/** At rest one picture will do: of the cue's middle where nothing moves but its entrance. @param {number} time */
+function frameAt(time) {
+  const row = rowsIn(time, time).at(-1);
+  const isStill = row && !state.about.karaoke && rowsIn(row.start, row.end - 1).length === 1;
+  return `from=${isStill ? Math.round((row.start + row.end) / 2) : row ? Math.min(time + SHOWN_MS, row.end - 1) : time}&length=0`;
+}
+
+/** @param {string[]} names the reels that are wanted, the first soonest */
+async function fetchNext(names) {
+  const name = names.find((each) => !reels.has(each));
+  if (!name || isFetching || !isPossible || timer || state.isGone) return;
   const asked = edition;
   isFetching = true;
   try {
     /** @type {[number, string][]} */
-    const files = await ask(at(`look?reel=${wanted}`));
+    const files = await ask(at(`look?${name}`));
     const bytes = (/** @type {string} */ text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
     const pictures = await Promise.all(files.map(([, text]) => createImageBitmap(new Blob([bytes(text)]))));
-    forget([current - 1, current, current + 1, current + 2]);
-    if (asked === edition)
-      reels.set(
-        wanted,
-        files.map(([time], index) => [time, pictures[index]]),
-      );
+    /** @type {[number, ImageBitmap][]} */
+    const reel = files.map(([time], index) => [time, pictures[index]]);
+    forget((each) => names.includes(each) || each === reelAt(now()));
+    if (asked === edition) reels.set(name, reel);
   } catch (error) {
     isPossible = !(error instanceof Refusal);
     if (error instanceof Refusal) byId("stage").title = `This is a sketch of the look. ${error.message}`;
@@ -82,22 +94,20 @@ async function fetchNext(current) {
 
 function show() {
   const time = now();
-  const number = Math.floor(time / state.about.reelMs);
   const rows = rowsIn(time, time);
   const lit = rows.map((row) => (state.about.karaoke ? spokenWord(row, time) : -1));
   const signature = JSON.stringify([edition, lit, rows.map((row) => row.key)]);
   if (signature !== sketched) sketch.replaceChildren(...rows.map((row, index) => sketchOf(row, lit[index])));
   sketched = signature;
-  // At rest on a cue's first frame, the picture that starts just after it is the one that has the cue.
-  const pictures = reels.get(number);
-  const picture = pictures?.findLast(([from]) => from <= time + (isPlaying() ? 0 : 39))?.[1];
-  [exact.hidden, sketch.hidden] = [!picture || !rows.length, Boolean(pictures)];
+  const [frame, reel] = [isPlaying() ? undefined : reels.get(frameAt(time)), reels.get(reelAt(time))];
+  const picture = (frame ? frame[0] : reel?.findLast(([from]) => from <= time))?.[1];
+  [exact.hidden, sketch.hidden] = [!picture, Boolean(frame ?? reel)];
   if (picture && picture !== drawn) {
     Object.assign(exact, { width: picture.width, height: picture.height });
     exact.getContext("2d")?.drawImage(picture, 0, 0);
     drawn = picture;
   }
-  fetchNext(number);
+  fetchNext(isPlaying() ? [0, 1, 2].map((ahead) => reelAt(time, ahead)) : [frameAt(time)]);
 }
 
 export function startLook() {
@@ -105,7 +115,7 @@ export function startLook() {
   on("time", show);
   on("rows", () => {
     edition += 1;
-    forget([]);
+    forget(() => false);
     clearTimeout(timer);
     timer = setTimeout(() => {
       timer = 0;

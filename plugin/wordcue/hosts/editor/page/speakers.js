@@ -19,11 +19,15 @@ function itemOf({ id }) {
   const name = make("input", { dir: "auto", autocomplete: "off" });
   name.onchange = () => change({ do: "rename", speaker: id, name: name.value });
   const merger = make("select");
-  merger.onchange = async () => {
+  const merge = make("button", { type: "button", disabled: true }, "Merge");
+  merger.onchange = () => {
+    merge.disabled = !merger.value;
+  };
+  merge.onclick = async () => {
     await change({ do: "mergeSpeakers", speaker: id, into: merger.value });
     input("show-names").focus();
   };
-  return make("li", {}, dot, name, merger);
+  return make("li", {}, dot, name, merger, merge);
 }
 
 /** The fields stay while the speakers do, so that the focus isn't lost between two of them. */
@@ -38,7 +42,10 @@ function show() {
     if (field !== document.activeElement) field.value = name;
     field.ariaLabel = `Name of speaker ${index + 1}`;
     Object.assign(merger, { ariaLabel: `Merge ${name} into`, disabled: !others.length });
+    const into = merger.value;
     merger.replaceChildren(new Option("Merge into…", ""), ...options(others.map((other) => [other.id, other.name])));
+    merger.selectedIndex = others.findIndex((other) => other.id === into) + 1;
+    list.querySelectorAll("button")[index].disabled = !merger.value;
   });
   byId("no-speakers").hidden = speakers.length > 0;
   Object.assign(input("show-names"), { checked: showsNames, disabled: !speakers.length });
@@ -52,5 +59,5 @@ export function openSpeakers() {
 
 export function startSpeakers() {
   input("show-names").onchange = () => change({ do: "showNames", on: input("show-names").checked });
-  on("about", () => (state.isBusy && dialog("speakers").open ? setTimeout(show) : show()));
+  on("about", show);
 }

@@ -64,9 +64,9 @@ export function wordSpans(row) {
   });
 }
 
-/** The word at an offset, or else the last. @param {Row} row @param {number} offset */
+/** The word at or just before an offset, or else the last. @param {Row} row @param {number} offset */
 export function wordAt(row, offset) {
-  const number = wordSpans(row).findIndex((span) => span.to > offset);
+  const number = wordSpans(row).findIndex((span, index) => span.to + (row.words[index + 1]?.gap.length ?? 0) > offset);
   return number < 0 ? row.words.length - 1 : number;
 }
 

@@ -27,7 +27,7 @@ export const canvas = byId("wave", HTMLCanvasElement);
 const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
 export const view = {
   start: 0,
-  msPerPx: 10,
+  msPerPx: 6,
   /** A cue as it would be if the drag ended now. @type {Row | null} */ dragged: null,
   /** @type {number | null} */ snappedTo: null,
 };
