@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from wordcue.core.errors import WordcueError
 from wordcue.core.model import Transcript
+from wordcue.core.notices import Notice
 from wordcue.core.progress import OnProgress, ignore_progress
+from wordcue.core.track import Track
 from wordcue.formats.transcript_json import read_saved
 from wordcue.media.source import Source
 from wordcue.pipeline.cache import MediaCache
@@ -18,7 +20,7 @@ from wordcue.pipeline.options import CaptionOptions, ModelOptions, SpeechOptions
 from wordcue.pipeline.placing import placed
 from wordcue.pipeline.rendering import make_captions
 from wordcue.pipeline.result import Captions
-from wordcue.pipeline.stored import cached_transcripts
+from wordcue.pipeline.stored import cached_transcripts, editor_preset
 
 if TYPE_CHECKING:
     from wordcue.pipeline.transcriber import Transcriber
@@ -74,6 +76,8 @@ class Job:
         elif is_transcript_file(Path(words)):
             transcript, saved = read_saved(words, encoding=self.caption.encoding)
             transcripts = [transcript]
+            if saved and (captions := self._as_left(Path(words), transcript, saved, media)):
+                return captions
         else:
             transcripts, media = cached_transcripts(Source(Path(words)), self.speech), media or Source(Path(words))
         style = self.caption.wording(self.speech.terms())
@@ -134,6 +138,20 @@ class Job:
     @property
     def inputs(self) -> list[Path]:
         return [*self.speech.files().values(), *self.caption.files().values()]
+
+    def _as_left(self, path: Path, transcript: Transcript, saved: Track, media: Source | None) -> Captions | None:
+        """The editor's cues in the look that they had there, unless an option asks for other cues."""
+        left, options = editor_preset(path, self.caption.encoding), self.caption
+        if left is None or options.edits or str(options.preset) not in ("default", left.preset):
+            return None
+        wording = options.wording(self.speech.terms())
+        captions = make_captions(transcript, replace(options, preset="default"), wording, media, saved=saved)
+        own = replace(left, overrides={**left.overrides, **options.overrides})
+        try:
+            return replace(captions, preset=own.load_preset(transcript.language)) if captions.edited else None
+        except WordcueError as error:
+            notices = (*captions.transcript.notices, Notice(f"The cues have the default look, not their own. {error}"))
+            return replace(captions, transcript=replace(captions.transcript, notices=notices))
 
     def _delivery_for(self, media: Path, transcriber: "Transcriber") -> tuple[Delivery, str | None]:
         """Where this file's outputs go, and the language in their names if that can be known yet."""

@@ -1,9 +1,14 @@
 """Finding the transcript that a user means when they name media that was captioned before."""
 
+import json
+from pathlib import Path
+
+from wordcue.core.files import read_text
 from wordcue.core.model import Origin, Transcript
+from wordcue.formats.transcript_json import LIMIT_MB
 from wordcue.media.source import Source
 from wordcue.pipeline.cache import MediaCache
-from wordcue.pipeline.options import SpeechOptions
+from wordcue.pipeline.options import CaptionOptions, SpeechOptions
 
 
 def cached_transcripts(source: Source, wanted: SpeechOptions) -> list[Transcript]:
@@ -30,3 +35,11 @@ def cached_transcripts(source: Source, wanted: SpeechOptions) -> list[Transcript
         return origin.task == "translate", origin.audio_tracks != tracks, wanted.sounds and transcript.sounds is None
 
     return [transcript for _, transcript in sorted(found, key=lambda entry: remoteness(*entry))]
+
+
+def editor_preset(path: Path, encoding: str | None) -> CaptionOptions | None:
+    """The preset and overrides with which a transcript's JSON was last edited in `wordcue review`."""
+    match json.loads(read_text(path, LIMIT_MB, encoding).removeprefix("\ufeff")):
+        case {"editor": {"preset": str(preset), "overrides": dict(overrides)}}:
+            return CaptionOptions(preset, overrides)
+    return None

@@ -94,6 +94,9 @@ def test_another_preset_keeps_every_correction_and_undo_covers_everything(tab, m
         == " ".join((FIRST, SECOND, THIRD)).replace("Shivon", "$1 <b>").split()
     )
     assert cues[-1].placement.vertical == "top" and cues[-1].words[-2].runs[0].style.emphasis
+    for options in ({}, {"preset": "shorts"}):
+        rendered = wordcue.render(media.with_suffix(".edits.json"), **options)
+        assert (rendered.cues, rendered.preset.name) == (cues, "shorts")
     again = wordcue.render(media.with_suffix(".edits.json"), preset="netflix")
     assert " ".join(cue.text for cue in again.cues).count("$1 <b>") == 2
 
@@ -149,6 +152,10 @@ def test_anyones_subtitles_are_mended_with_no_transcript(visit, serve, tmp_path)
         hostile,
         "The end.",
     ]
+    tab.button("Close").click()
+    tab.word("end.").click()
+    tab.type("close.")
+    tab.expect(visit(serve(edits=path).address).cues.last).to_have_text("The close.")
     assert not wordcue.check(path).breaches and not tab.page.locator("#cues img").count()
 
 

@@ -70,7 +70,9 @@ def test_edits_outlast_a_reload_a_killed_process_and_a_moved_folder(visit, comma
     for each in (visit(again), tab):
         each.expect(each.page.locator("#banners")).to_be_empty()
         each.shows(FIRST.replace("met", "saw"), SECOND, "He brought them.")
-    assert CliRunner().invoke(main, ["render", str(moved / "talk.edits.json"), "-o", str(moved / "a.srt")]).exit_code == 0
+    assert (
+        CliRunner().invoke(main, ["render", str(moved / "talk.edits.json"), "-o", str(moved / "a.srt")]).exit_code == 0
+    )
     assert "We saw" in (moved / "a.srt").read_text() and "He brought" in (moved / "a.srt").read_text()
 
 

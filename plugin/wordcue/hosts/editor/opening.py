@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from wordcue.captions.presets import preset_names
 from wordcue.captions.speakers import name_speakers, speakers_of
 from wordcue.core.errors import UsageError, WordcueError
 from wordcue.core.files import read_bytes
@@ -166,4 +167,9 @@ def _draft_of(captions: Captions, job: Job, info: MediaInfo | None) -> Draft:
     if info:
         about = replace(about, picture=info.picture, duration_ms=heard.duration_ms or info.duration_ms)
     options = job.caption.with_absolute_paths()
-    return Draft(about, track, captions.preset, str(options.preset), options.overrides).with_cues(track.cues)
+    source = (
+        captions.preset.name
+        if captions.preset.name in preset_names() and not options.files().get("preset")
+        else options.preset
+    )
+    return Draft(about, track, captions.preset, str(source), options.overrides).with_cues(track.cues)

@@ -44,7 +44,7 @@ function line(words) {
 }
 
 const events = new EventSource("events");
-events.onmessage = (event) => {
+events.onmessage = (/** @type {MessageEvent} */ event) => {
   const { look, lines } = JSON.parse(event.data);
   dress(look);
   captions.replaceChildren(...lines.map(line));
