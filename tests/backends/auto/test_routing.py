@@ -238,6 +238,11 @@ def test_a_cyrillic_window_that_sounds_english_is_heard_again(stage):
     assert runs(stage.hear((Sound("en", {"en": 1}, "зис из вот", 0.5), 10))) == [("en", 0)]
 
 
+def test_what_is_handed_back_is_not_lost_if_parakeet_writes_nothing(stage, monkeypatch):
+    monkeypatch.setattr(Stage, "recognise", lambda *_: Heard(()))
+    assert runs(stage.hear((replace(JAPANESE, language="pt"), 8))) == [("PT", 0)]
+
+
 def test_a_failed_download_says_why_the_model_was_wanted(stage, monkeypatch):
     def check(*_):
         raise WordcueError("The download failed.")

@@ -98,7 +98,9 @@ class LanguageRouter:
         with turn:
             heard = self._whisper.recognise(span.cut(audio), hints)
         if heard.language and heard.language in LANGUAGES:
-            return self._hear_native(audio, span, heard.language, hints)
+            native = self._hear_native(audio, span, heard.language, hints)
+            if native.words or not heard.words:
+                return native
         return placed(replace(heard, backends=("whisper",)), span)
 
 

@@ -29,6 +29,7 @@ def _export(checkpoint: "Checkpoint", folder: Path) -> None:
 
 
 RECIPE = Recipe("whisper", "whisper", 3, _export)
+FEWEST_FRAMES_TO_MERGE = 400  # a few words have no context to make up for it, and little time to save
 
 
 class OnnxNetwork:
@@ -44,7 +45,7 @@ class OnnxNetwork:
 
     def encode(self, mel: Floats, frames: int | None = None) -> "OnnxEncoded":
         if frames is not None and self.config.merges_frames:
-            inputs = encoder_inputs(mel, row_edges(frames), may_merge=True)
+            inputs = encoder_inputs(mel, row_edges(frames), may_merge=frames >= FEWEST_FRAMES_TO_MERGE)
         else:
             inputs = encoder_inputs(mel, np.arange(len(mel) // 2 + 1))
         rows, owners = self.encoder("features", "owners", **inputs)
