@@ -5,7 +5,7 @@ import pytest
 
 from wordcue.captions.check import check, speed_notices
 from wordcue.captions.rules import Rules
-from wordcue.core.model import Word
+from wordcue.core.model import Speaker, Word
 from wordcue.core.track import Cue, Placement, Track
 
 
@@ -146,6 +146,13 @@ def test_characters_that_the_format_lacks_are_named():
 
 def test_a_label_and_a_figure_do_not_break_the_word_limit():
     assert broken(cue(0, 1000, "SPEAKER 1: Hi."), cue(2000, 3000, "$4.5 million"), rules=Rules(max_words=1)) == []
+
+
+def test_a_label_counts_towards_the_need_to_condense():
+    cues = (Cue(0, 1000, ((Word("x" * 18, 0, 1000, speaker="1"),),)),)
+
+    assert not speed_notices(Track(cues), Rules())
+    assert speed_notices(Track(cues, speakers=(Speaker("1", "Anna"),)), Rules())
 
 
 def test_cues_that_need_condensing_are_counted():

@@ -118,6 +118,8 @@ def test_a_preset_gives_each_speaker_a_colour_after_the_first():
 )
 def test_speakers_are_given_bare_as_a_count_or_as_names(given, cast):
     assert parse_speakers(given) == cast
+    if isinstance(given, str):
+        assert parse_speakers(given.replace(",", ";")) == cast
 
 
 @pytest.mark.parametrize("given", ["0", "-2", 101, "x" * 61])

@@ -74,6 +74,15 @@ def test_a_rewritten_cue_follows_the_speech_in_it():
     assert (cues[1].words[0].start_ms, cues[1].words[-1].end_ms) == (3680, 5760)
 
 
+def test_a_word_typed_at_the_start_of_a_turn_is_that_speakers():
+    words = tuple(replace(word, speaker="1" if word.start_ms < 3500 else "2") for word in HEARD.words)
+    first, second = "The ferry leaves the harbor at dawn.", "MAN: The captain has never once been late."
+
+    _, cues = edited(cue(1000, 3200, first), cue(3600, 6000, second), heard=replace(HEARD, words=words))
+
+    assert [{word.speaker for word in each.words} for each in cues] == [{"1"}, {"2"}]
+
+
 def test_a_new_cue_has_its_own_time():
     transcript, cues = edited(cue(1000, 5800, HEARD.text), cue(20_000, 22_000, "[gulls crying]"))
     assert transcript.words == (*HEARD.words, *cues[1].words)

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from wordcue.captions import text_rules
 from wordcue.captions.rules import Rules, count_words
+from wordcue.captions.speakers import with_labels
 from wordcue.captions.text_rules import Found
 from wordcue.captions.time_rules import TimeRules, columns, lanes
 from wordcue.core.notices import Notice, clock
@@ -58,11 +59,11 @@ def check(
 
 
 def speed_notices(track: Track, rules: Rules) -> tuple[Notice, ...]:
-    """For cues that have had all the time there is: how many are still too fast to read."""
+    """For cues that have had all the time there is: how many are still too fast to read, with their labels."""
     times = TimeRules((), rules)
     spans_ms = [
         (cue.start_ms, cue.end_ms)
-        for cue in (track.cues if rules.max_cps or rules.max_wpm else ())
+        for cue in (with_labels(track).cues if rules.max_cps or rules.max_wpm else ())
         if "reading-speed" in times.duration_rules(cue.end_ms - cue.start_ms, times.reading_ms(cue))
     ]
     if not spans_ms:

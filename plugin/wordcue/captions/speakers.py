@@ -34,7 +34,7 @@ def parse_speakers(value: bool | int | str | Sequence[str]) -> Cast:
         if not count.isdecimal() or len(count) > 9 or not 1 <= int(count) <= MAX_SPEAKERS:
             raise UsageError(f"--speakers takes a count from 1 to {MAX_SPEAKERS}, or names; not {count[:20]}.")
         return Cast(int(count))
-    parts = re.split("[,，、]", value.rstrip(", ")) if isinstance(value, str) else value
+    parts = re.split("[,;，、]", value.rstrip(",; ")) if isinstance(value, str) else value
     names = tuple(" ".join(name.split()) for name in parts)
     if len(names) > MAX_SPEAKERS or any(len(name) > MAX_NAME_LENGTH for name in names):
         raise UsageError(f"--speakers takes up to {MAX_SPEAKERS} names of up to {MAX_NAME_LENGTH} characters each.")
@@ -63,7 +63,9 @@ def name_speakers(transcript: Transcript, cast: Cast) -> Transcript:
     if (given := cast.count or len(cast.names)) and given != len(found):
         heard = f"{len(found)} {'voice' if len(found) == 1 else 'voices'}"
         way_out = (
-            "A count helps only while captioning media, and where each says enough." if cast.count else "Name all."
+            "A count helps only while captioning media, and where each says enough."
+            if cast.count
+            else "Name them all, with commas."
         )
         notices += (Notice(f"The transcript has {heard}, and --speakers gives {given}. {way_out}", "cast"),)
     names = [*cast.names, *[""] * len(found)]

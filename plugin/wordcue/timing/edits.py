@@ -30,6 +30,8 @@ def apply_edits(transcript: Transcript, track: Track, name: str = "--edits") -> 
     end_ms = max(transcript.duration_ms or 0, *(word.end_ms for word in (*heard, *written)))
     placed = in_order(place(written, _with_new_cues(match.hits, cues, spans), 0, end_ms), end_ms)
     words = [_finished(word, hit, heard, not track.speakers) for word, hit in zip(placed, match.hits, strict=True)]
+    if not track.speakers:
+        words = _with_speaker_of_line(words, cues)
 
     new_cues, moved = [], []
     for cue, span in zip(cues, spans, strict=True):
@@ -84,6 +86,16 @@ def _finished(word: Word, hit: Hit | None, heard: Sequence[Word], takes_speaker:
         speaker=said.speaker if takes_speaker else word.speaker,
         language=said.language,
     )
+
+
+def _with_speaker_of_line(words: Sequence[Word], cues: Sequence[Cue]) -> list[Word]:
+    """What was typed at the start of a line, such as "MAN:", is no part of the turn before."""
+    remaining = iter(words)
+    result = []
+    for line in (list(islice(remaining, len(line))) for cue in cues for line in cue.lines):
+        first = next((place for place, word in enumerate(line) if word.speaker), 0)
+        result += [*(replace(word, speaker=line[first].speaker) for word in line[:first]), *line[first:]]
+    return result
 
 
 def _moved_into(words: Sequence[Word], cue: Cue) -> list[Word]:

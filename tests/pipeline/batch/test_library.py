@@ -16,14 +16,24 @@ SUBTITLES = "1\n00:00:01,000 --> 00:00:02,000\nTheirs\n"
 def film_with(*names, text=SUBTITLES):
     write_speech(Path("lib/Film (1946).v2.mkv"))
     for name in names:
-        (path := Path("lib", name.replace("X", "Film (1946).v2"))).parent.mkdir(exist_ok=True)
+        (path := Path("lib", name.replace("X", "Film (1946).v2"))).parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text)
     return Path("lib/Film (1946).v2.en.srt")
 
 
 @pytest.mark.parametrize(
     "name",
-    ["X.eng.srt", "X.en.sdh.srt", "X.English.SRT", "X.srt", "X.default.en-GB.hi.ass", "Subs/X.en.srt", "X.en.sup"],
+    [
+        "X.eng.srt",
+        "X.en.sdh.srt",
+        "X.English.SRT",
+        "X.srt",
+        "X.default.en-GB.hi.ass",
+        "Subs/X.en.srt",
+        "X.en.sup",
+        "Subs/X/2_English.srt",
+        "Subs/English.srt",
+    ],
 )
 def test_a_video_with_full_subtitles_is_left_out(wordcue, name):
     ours = film_with(name)
@@ -34,7 +44,17 @@ def test_a_video_with_full_subtitles_is_left_out(wordcue, name):
 
 
 @pytest.mark.parametrize(
-    "name", ["X.de.srt", "X.en.forced.srt", "X.hi.srt", "X.en.Commentary.srt", "X 2.en.srt", "X.en.txt"]
+    "name",
+    [
+        "X.de.srt",
+        "X.en.forced.srt",
+        "X.hi.srt",
+        "X.en.Commentary.srt",
+        "X 2.en.srt",
+        "X.en.txt",
+        "Subs/Other/English.srt",
+        "Subs/3_French.srt",
+    ],
 )
 def test_other_subtitles_do_not_count(wordcue, name):
     ours = film_with(name)

@@ -24,6 +24,7 @@ KEPT = """
 It's very, very good. He had had enough. No, no.
 Did you? Uh-huh. Mm-hmm, I did. She said uh-huh and left. Uh oh. Uh uh. Hmm.
 I know that that works. What it is is a mess. When I saw it it was gone.
+That is what I was looking for for years. Who are you talking to, to be honest?
 Log in in the morning. I gave her her book. I do do that. Thank you, you too.
 Over and over and over again. Thank you, thank you. When you win, you win big.
 It's a third, a third, a third each. A rose is a rose is a rose. So, so good. They are, are they? He he he.

@@ -15,6 +15,7 @@ the bill was twelve hundred Euros, or nine hundred and eighty pounds > the bill 
 it weighs two hundred pounds > it weighs 200 pounds
 up fifteen point one percent, or point five percent > up 15.1%, or 0.5%
 two to three percent > 2 to 3%
+a sixty forty split, fifty fifty, thirty forty people > a 60-40 split, 50-50, 30, 40 people
 between two and three hundred people, five or six thousand > between 200 and 300 people, 5,000 or 6,000
 twenty to thirty thousand dollars, five to ten dollars > $20,000 to $30,000, $5 to $10
 from three to five million dollars, up by five to ten dollars > from $3 to $5 million, up by 5 to $10
@@ -72,6 +73,11 @@ fr > un logement neuf, le trois mars, trois virgule cinq > un logement neuf, le 
 es > tres coma cinco por ciento, veintiún años, cien personas > 3,5_%, 21 años, 100 personas
 pt > um homem, um por cento, dois mil e dezenove > um homem, 1%, 2019
 it > tu sei qui, i venti forti, venti persone, dieci per cento > tu sei qui, i venti forti, 20 persone, 10%
+fr > trois milliards deux cents millions, deux ou trois cents personnes > 3_200_000_000, 200 ou 300 personnes
+de > zwei bis dreitausend Euro, neunzehn vierundachtzig > 2000 bis 3000 Euro, 1984
+es > tres con cinco por ciento, de veinte a treinta mil > 3,5_%, de 20_000 a 30_000
+it > l'ottanta per cento, dell'undici maggio, l'uno, l'8 per cento > l'80%, dell'11 maggio, l'uno, l'8%
+nl > twintig dertig mensen in twintig dertig > 20, 30 mensen in 2030
 nl > drie komma vijf procent in negentien vierentachtig > 3,5% in 1984
 """
 

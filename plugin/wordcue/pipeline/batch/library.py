@@ -77,13 +77,20 @@ def _sidecars(folder: Path, changed_ns: int) -> dict[str, list[tuple[Path, list[
     owners = {
         name.casefold() for path in paths if path.suffix.lower() in MEDIA_SUFFIXES for name in (path.stem, path.name)
     }
-    paths += [each for path in paths if path.name.casefold() in SUBTITLE_FOLDERS for each in sorted(path.glob("*"))]
+    videos = [path for path in paths if path.suffix[1:].lower() in VIDEO_SUFFIXES.split()]
+    films = [path.stem.casefold() for path in videos if not kind_of_extra(path, folder)]
+    subfolders = [path for path in paths if path.name.casefold() in SUBTITLE_FOLDERS]
+    paths += [each for path in subfolders for pattern in ("*", "*/*") for each in sorted(path.glob(pattern))]
     found = defaultdict(list)
     for path in paths:
         if path.suffix.lower() in (*TEXT_SUFFIXES, *PICTURE_SUFFIXES):
             parts = path.stem.casefold().split(".")
             count = next((count for count in range(len(parts), 0, -1) if ".".join(parts[:count]) in owners), 0)
-            found[".".join(parts[:count])].append((path, parts[count:]))
+            if count or path.parent == folder:
+                found[".".join(parts[:count])].append((path, parts[count:]))
+            elif path.parent not in subfolders or len(films) == 1:  # Subs/Film/2_English.srt, or Subs/English.srt
+                owner = films[0] if path.parent in subfolders else path.parent.name.casefold()
+                found[owner].append((path, re.split("[._]", path.stem.casefold())))
     return found
 
 

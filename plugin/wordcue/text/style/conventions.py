@@ -32,6 +32,7 @@ class Conventions:
     opening_stutters: frozenset[str] = frozenset()
     particles: frozenset[str] = frozenset()
     phrasal_verbs: frozenset[str] = frozenset()
+    stranded: frozenset[str] = frozenset()
     shares: frozenset[str] = frozenset()
     linking: frozenset[str] = frozenset()
     never_last: frozenset[str] = frozenset()

@@ -8,13 +8,12 @@ from wordcue.text.style import english_numbers as grammar
 from wordcue.text.style import english_words as words
 from wordcue.text.style.english_calendar import HALVES_PAUSE_MS, date, time_of_day, year
 from wordcue.text.style.english_numbers import Number
-from wordcue.text.style.phrase import Figure, Phrase
+from wordcue.text.style.phrase import WIDEST_RANGE, Figure, Phrase
 
 CURRENCIES = {"dollar": "$", "dollars": "$", "euro": "€", "euros": "€", "pound": "£", "pounds": "£"}
-WIDEST_RANGE = 3  # times its start: "one to ten thousand" may well start at 1
 _STARTERS = frozenset([*grammar.VALUES, *grammar.ORDINALS, "a", "hundred", "point", "oh", "double"])
 _AFTER_A = frozenset(["hundred", "dollar", *grammar.SCALES])
-_SET_PHRASES = {("twenty", "four", "seven"): "24/7", ("fifty", "fifty"): "50-50", ("nine", "eleven"): "9/11"}
+_SET_PHRASES = {("twenty", "four", "seven"): "24/7", ("nine", "eleven"): "9/11"}
 _SMALL_ORDINAL = re.compile("([1-9])(?:st|nd|rd|th)")
 _NORTH_AMERICAN = re.compile("(1?)([2-9]..)(...)(....)")
 _LOCAL = re.compile("([2-9]..)(....)")
@@ -53,6 +52,9 @@ def _set_phrase(phrase: Phrase) -> Figure | None:
     for said, text in _SET_PHRASES.items():
         if tuple(phrase.said[: len(said)]) == said and phrase.at(len(said)) not in words.COUNTED:
             return Figure(text, len(said))
+    shares = [grammar.VALUES.get(phrase.at(place), 0) for place in range(3)]
+    if sum(shares) == 100 and shares[0] >= shares[1] >= 10 and not shares[2] and phrase.at(2) not in words.COUNTED:
+        return Figure(f"{shares[0]}-{shares[1]}", 2)  # "a sixty forty split"
     is_sight = phrase.said[:2] == ["twenty", "twenty"] and (phrase.at(2) == "vision" or "hindsight" in phrase.nearby())
     return Figure("20/20", 2) if is_sight else None
 

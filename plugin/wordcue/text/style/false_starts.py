@@ -97,6 +97,8 @@ def _is_stutter(turn: Sequence[Written], index: int, rules: Conventions) -> bool
         return not before and rules.kind(third.key) in _STARTING  # not "so, so good"
     if rules.kind(word.key) == "auxiliary" and before and _follows_question_word(turn, index, rules):
         return False  # "what it is is a mess"
+    if before and _is_stranded(turn, index, rules):
+        return False  # "what I was looking for for years"
     if word.key in rules.particles:
         return not before or not (rules.kind(before.key) in _VERBS or before.key in rules.phrasal_verbs)
     if word.key in rules.opening_stutters and not after.trail:
@@ -113,6 +115,16 @@ def _follows_question_word(turn: Sequence[Written], index: int, rules: Conventio
     return any(
         each.key == "all" or (rules.kind(each.key) == "subordinator" and each.key[:2] in ("wh", "ho"))
         for each in earlier
+    )
+
+
+def _is_stranded(turn: Sequence[Written], index: int, rules: Conventions) -> bool:
+    """Whether this is a preposition whose object came before its verb."""
+    word = turn[index]
+    if word.key not in rules.stranded or (word.key == "to" and not word.trail):  # "what we want to to do"
+        return False
+    return rules.kind(turn[index - 1].key) in ("verb", "verbs", "past", "gerund") and _follows_question_word(
+        turn, index, rules
     )
 
 

@@ -11,6 +11,7 @@ LONGEST_PAUSE_MS = 1500  # inside a figure
 LONGEST_PHRASE = 24  # words
 LOOK_AHEAD = 4  # words after the last that is a number
 LOOK_BACK = 12
+WIDEST_RANGE = 3  # times its start: "one to ten thousand" may well start at 1
 _HAS_PARTS = re.compile("[a-z]|[0-9]-[a-z]{3}")  # "twenty-five" and "5-star", but not "3-2" or "8-K"
 
 
