@@ -34,7 +34,7 @@ def test_windows_in_lockstep_get_the_tokens_that_each_gets_alone(folder, monkeyp
     monkeypatch.setattr(torch.backends.cudnn, "allow_tf32", False)
     network, reference = TorchNetwork(folder, DEVICE), TorchNetwork(folder, "cpu")
     rng = np.random.default_rng(0)
-    for lengths in ((MAX_FRAMES, 1, 0, 57, 20), (30, 90)):  # the second batch finds the first one's leftovers
+    for lengths in ((MAX_FRAMES, 1, 0, 57, 20), (0,), (30, 0, 90)):
         calls = [(rng.normal(size=(n, 32)).astype(np.float32), np.arange(9) if n % 2 else NO_TOKENS) for n in lengths]
         for got, call in zip(network._decode._run(calls), calls, strict=True):
             due = decode(reference, *call)

@@ -1,6 +1,7 @@
 """Parakeet on a GPU: transformers' modules, with the windows of many threads in each batch."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from wordcue.backends.parakeet.decoding import NO_TOKENS, Emission, Tokens
 from wordcue.backends.parakeet.export import describe
 from wordcue.backends.parakeet.features import log_mel
 from wordcue.backends.parakeet.network import RECIPE, Encoded
-from wordcue.backends.parakeet.torch_decoding import Lockstep
+from wordcue.backends.parakeet.torch_decoding import decode_together
 from wordcue.core.progress import OnProgress, ignore_progress
 from wordcue.inference.audio import SAMPLES_PER_MS, Audio, Floats
 from wordcue.inference.torch_runtime import Device, open_checkpoint, to_host
@@ -31,12 +32,12 @@ class TorchNetwork:
         self.config = ModelConfig(**described)
         self._model = self._device.load(ParakeetForTDT, checkpoint.folder)
         self._encode = self._device.batcher(self._encode_all, lambda call: len(call[0]), limit=ENCODER_BATCH)
-        lockstep = Lockstep(self._device, self._model, self.config, PARALLEL_WINDOWS)
-        self._decode = self._device.batcher(lockstep.decode, limit=PARALLEL_WINDOWS)
+        decode_all = partial(decode_together, self._device, self._model, self.config)
+        self._decode = self._device.batcher(decode_all, limit=PARALLEL_WINDOWS)
         self._predict = self._device.batcher(self._predict_all, limit=PARALLEL_WINDOWS)
         self._join = self._device.batcher(self._join_all, limit=PARALLEL_WINDOWS)
         if device != "cpu":  # a GPU that can't hold one window must fail now, while the CPU can still take over
-            self.encode(np.zeros(MAX_WINDOW_MS * SAMPLES_PER_MS, np.float32))
+            self.decode(self.encode(np.zeros(MAX_WINDOW_MS * SAMPLES_PER_MS, np.float32)).frames[:1])
 
     def encode(self, audio: Audio, layers: Sequence[int] = ()) -> Encoded:
         return self._encode((log_mel(audio, self.config.mel_bands), layers))
