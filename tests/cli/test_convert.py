@@ -163,3 +163,12 @@ def test_a_script_from_a_pipe_is_read_once():
     os.close(writing)
     assert read_script(Path(f"/dev/fd/{reading}")).lines == ("Hello", "Tromsø")
     os.close(reading)
+
+
+def test_a_shift_may_be_a_float_and_a_loaded_preset_is_refused_clearly(tmp_path):
+    from wordcue import UsageError, convert, load_preset
+
+    (path := tmp_path / "a.srt").write_text("1\n00:00:01,000 --> 00:00:02,000\nHello.\n")
+    assert "00:00:02,500 --> 00:00:03,500" in convert(path, shift_ms=1.5 * 1000).text("srt")
+    with pytest.raises(UsageError, match="by its name, such as 'bbc'"):
+        convert(path, preset=load_preset("bbc"))

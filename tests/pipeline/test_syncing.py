@@ -68,6 +68,13 @@ def test_the_input_is_replaced_only_when_it_is_named_with_force(reference, late)
     assert_on_time(late)
 
 
+def test_saving_never_replaces_a_video(reference, late, tmp_path):
+    (tmp_path / "film.mkv").write_bytes(b"a film")
+    with pytest.raises(wordcue.UsageError, match="audio or video"):
+        wordcue.sync(reference, late).save(tmp_path / "film.mkv", force=True)
+    assert (tmp_path / "film.mkv").read_bytes() == b"a film"
+
+
 def test_a_file_in_sync_comes_back_byte_for_byte(reference):
     result = run(reference, reference, "-o", "-")
     assert result.stdout_bytes == reference.read_bytes()

@@ -60,6 +60,8 @@ def preset_names() -> list[str]:
 
 def find_preset(name_or_path: str | Path, beside: Path = Path()) -> Path:
     """The file of a built-in preset or of the user's own. A built-in name never means a file."""
+    if isinstance(name_or_path, Preset):  # its limits are already those of one language
+        raise UsageError(f"Give a preset by its name, such as '{name_or_path.name}', or its file, with any overrides.")
     names = preset_names()
     if isinstance(name_or_path, str) and name_or_path.lower() in names:
         return FOLDER / f"{name_or_path.lower()}.toml"

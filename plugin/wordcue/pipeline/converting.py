@@ -103,7 +103,7 @@ def converted(path: Path, options: ConvertOptions, media: Source | None) -> Capt
     stretch = old_rate / (rate or video_rate or old_rate) if old_rate else Fraction(1)
 
     def move(time_ms: int) -> int:
-        return max((round(time_ms * stretch) if old_rate else time_ms) + options.shift_ms, 0)
+        return max((round(time_ms * stretch) if old_rate else time_ms) + round(options.shift_ms), 0)
 
     track, file = _read(path, options.track, options.encoding, old_rate or rate or video_rate)
     as_given = track

@@ -19,6 +19,7 @@ from wordcue.formats.timecode import parse_rate
 from wordcue.media.source import MEDIA_SUFFIXES, Source
 from wordcue.pipeline.embedded import read_embedded
 from wordcue.pipeline.options import Options, SpeechOptions
+from wordcue.pipeline.result import check_not_media
 from wordcue.pipeline.transcriber import Transcriber
 from wordcue.timing.sync.evidence import Line, line_of, speech_of_cues
 from wordcue.timing.sync.findings import Findings
@@ -77,6 +78,7 @@ class Synced:
 
     def save(self, path: str | Path, *, force: bool = False) -> Path:
         """Write `data` whole or not at all. A file that exists is replaced only with `force`."""
+        check_not_media(Path(path))
         write_bytes(Path(path), self.data, force=force)
         return Path(path)
 
