@@ -182,3 +182,37 @@ def test_others_ttml(attributes, times):
 def test_bad_ttml_is_one_clear_line(text, message):
     with pytest.raises(WordcueError, match=message):
         parsed(text)
+
+
+THREE_CUES = "1\n00:00:01,000 --> 00:00:03,000\nHello.\n\n2\n00:00:04,000 --> 00:00:06,500\n1984\n\n"
+THREE_CUES += "3\n00:00:07,000 --> 00:00:09,000\nBye.\n"
+
+
+def as_format(text, format):
+    return text if format == "srt" else "WEBVTT\n\n" + text.replace(",", ".")
+
+
+@pytest.mark.parametrize("format", ["srt", "vtt"])
+@pytest.mark.parametrize(
+    ("old", "new"), [("06,500\n", "06,500 "), ("\n2\n", "\n2.\n"), ("\n2\n", "\n#2\n"), ("\n", "\n\n")]
+)
+def test_text_and_cue_numbers_are_told_apart(format, old, new):
+    assert [each.text for each in parsed(as_format(THREE_CUES.replace(old, new), format)).cues] == [
+        "Hello.",
+        "1984",
+        "Bye.",
+    ]
+
+
+@pytest.mark.parametrize("padding", ["\x1a", "\0\0\0"])
+def test_padding_after_the_last_cue_is_no_text(padding):
+    assert parsed(THREE_CUES + padding).cues[-1].text == "Bye."
+
+
+@pytest.mark.parametrize("format", ["srt", "vtt"])
+@pytest.mark.parametrize(
+    ("old", "new"), [("00:00:04,000 --> 00:00:06", "00.00.04,000 --> 00.00.06"), ("Bye.\n", "Bye.\n\n4\n00:00:1")]
+)
+def test_times_with_dots_or_cut_short_are_named(format, old, new):
+    with pytest.raises(WordcueError, match="is not a start and an end time"):
+        parsed(as_format(THREE_CUES.replace(old, new), format))

@@ -22,7 +22,8 @@ TIMING = re.compile(
 _MEANT_AS_TIMING = re.compile(
     rf"\s*-?\d[\d:,.]{{0,20}}:[^>]{{0,40}}(?:->|→)|[^>]{{0,40}}-->\s*\d+:\d|\s*{_WHOLE_TIME}[^\w\u2060]{{0,8}}\d+:\d\d:\d"
 )
-_CLOCK = re.compile(r"\s*\d+:\d\d:\d\d[,.]\d")
+_DOTTED_TIMING = re.compile(r"\s*\d+\.\d\d\.\d\d[\d.,]*\s*-+>\s*\d")
+_CLOCK = re.compile(r"\s*\d+:\d\d:(?:\d\d[,.]\d|\d?$)")  # or what a file that is cut short has left of one
 _HIGHLIGHT = re.compile(r"<(?:font|u)\b|\{\\1?c&")
 ROLL_PAUSE_MS = 50  # YouTube holds the finished line for 10 ms while it scrolls
 
@@ -49,7 +50,7 @@ def is_meant_as_timing(lines: Sequence[str], number: int) -> bool:
     """By its look, or because it opens with a time and stands under a cue's number."""
     line = lines[number]
     if ":" not in line:
-        return False
+        return ">" in line and _DOTTED_TIMING.match(line) is not None
     if TIMING.match(line) or _MEANT_AS_TIMING.match(line):
         return True
     under_number = number > 0 and lines[number - 1].strip().isdigit() and (number < 2 or not lines[number - 2].strip())
@@ -58,6 +59,10 @@ def is_meant_as_timing(lines: Sequence[str], number: int) -> bool:
 
 def bad_timing(number: int, cues_before: int, line: str) -> Flaw:
     return Flaw(number + 1, cues_before, f"{line.strip()[:60]!r} is not a start and an end time", loses_text=True)
+
+
+def text_after_times(number: int, cues_before: int) -> Flaw:
+    return Flaw(number + 1, cues_before, "players hide text that is on the line of its times")
 
 
 def arrow_flaws(number: int, cues_before: int, timing: re.Match[str]) -> list[Flaw]:

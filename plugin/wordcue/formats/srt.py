@@ -12,7 +12,16 @@ from wordcue.core.styling import runs_of, styled_parts
 from wordcue.core.track import Cue
 from wordcue.formats import direction
 from wordcue.formats.ass_tags import alignment_of
-from wordcue.formats.blocks import TIMING, Block, arrow_flaws, bad_timing, caption_file, is_meant_as_timing, times_ms
+from wordcue.formats.blocks import (
+    TIMING,
+    Block,
+    arrow_flaws,
+    bad_timing,
+    caption_file,
+    is_meant_as_timing,
+    text_after_times,
+    times_ms,
+)
 from wordcue.formats.caption_file import CaptionFile, Flaw, Input
 from wordcue.formats.clock import timestamp
 from wordcue.formats.document import Document
@@ -23,6 +32,9 @@ from wordcue.formats.pieces import Piece, pieces_of, say_the_same
 
 _ENTITY = re.compile(r"&#?\w{1,32};")
 _UNESCAPED = re.compile(rf"[{{}}]|[<\\](?!{JOINER})")  # as someone typed it, which SRT gets back as it was
+_BLANK = " \t\f\v\0\x1a"  # old editors and broken downloads leave the last two at a file's end
+_CUE_NUMBER = re.compile(r"[\s\ufeff]*#?\d+[.)]?\s*")
+_SETTING = re.compile(r"\w+:\S")  # a box, or what is left of WebVTT
 _BOX = re.compile(r"\s+X1:\d+ X2:\d+(?: Y1:\d+ Y2:\d+)?")
 _LIKE_TIMES = re.compile(r"^([ \d]*\d:)(?=\d[\d:,.]*\W+\d+:\d)", re.MULTILINE)
 
@@ -35,18 +47,23 @@ def read(source: Input) -> CaptionFile:
     blocks: list[Block] = []
     flaws: list[Flaw] = []
     for head, following in pairwise([*heads, len(lines)]):
-        filled = [number for number in range(head + 1, following) if lines[number].strip(" \t\f\v")]
-        if following < len(lines) and filled and lines[last := filled[-1]].strip().strip("\ufeff").isdigit():
+        filled = [number for number in range(head + 1, following) if lines[number].strip(_BLANK)]
+        if following < len(lines) and filled and _CUE_NUMBER.fullmatch(lines[last := filled[-1]]):
             after_blank, before_blank = last > head + 1 and not lines[last - 1].strip(), last < following - 1
-            if (after_blank and (numbered or not before_blank)) or (numbered and not before_blank):
+            is_bare = lines[last].strip()[-1].isdigit() and "#" not in lines[last]  # "2." may be the cue's last word
+            if (after_blank and (numbered or not before_blank)) or (numbered and is_bare and not before_blank):
                 filled.pop()
         if not (timing := TIMING.match(lines[head])):
             flaws.append(bad_timing(head, len(blocks), lines[head]))
             continue
         flaws += arrow_flaws(head, len(blocks), timing)
         written = "\n".join(lines[number].strip("\ufeff") for number in filled)
+        box, rest = _BOX.match(lines[head], timing.end()), lines[head][timing.end() :].strip()
+        if rest and not _SETTING.match(rest):
+            written = f"{rest}\n{written}".rstrip()
+            flaws.append(text_after_times(head, len(blocks)))
         block = Block(*times_ms(timing), head, written, _read_text(written), row_lines=filled)
-        if box := _BOX.match(lines[head], timing.end()):
+        if box:
             block.fields["box"], block.marked.features["exact positions"] = box[0], None
         if block.marked.overrides.point or _UNESCAPED.search(SRT_MARKUP.sub("", written)):
             block.fields["markup"] = written

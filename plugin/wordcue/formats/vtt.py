@@ -11,7 +11,16 @@ from wordcue.captions.speakers import speaker_names
 from wordcue.captions.style import Style
 from wordcue.core.model import Word
 from wordcue.core.track import Cue, Native, Track
-from wordcue.formats.blocks import TIMING, Block, arrow_flaws, bad_timing, caption_file, is_meant_as_timing, times_ms
+from wordcue.formats.blocks import (
+    TIMING,
+    Block,
+    arrow_flaws,
+    bad_timing,
+    caption_file,
+    is_meant_as_timing,
+    text_after_times,
+    times_ms,
+)
 from wordcue.formats.caption_file import CaptionFile, Flaw, Input
 from wordcue.formats.clock import LOOSE_TIME, timestamp
 from wordcue.formats.colours import BROADCAST
@@ -54,9 +63,13 @@ def read(source: Input) -> CaptionFile:
             continue
         rows, strays, comments = _rows(lines, head, following)
         written = "\n".join(lines[number] for number in rows + strays)
+        settings = " ".join(lines[head][timing.end() :].split())
+        if settings and not written and ":" not in settings:
+            written, settings = settings, ""
+            flaws.append(text_after_times(head, len(blocks)))
         block = Block(*times_ms(timing), head, written, read_tags(written, VTT_MARKUP, html.unescape, classes))
         block.id, block.row_lines = _identifier(lines, head), rows + strays
-        if settings := " ".join(lines[head][timing.end() :].split()):
+        if settings:
             block.placement, features = read_settings(settings)
             block.fields["settings"] = settings
             block.marked.features |= dict.fromkeys(features)
@@ -108,7 +121,7 @@ def _rows(lines: Sequence[str], head: int, following: int) -> tuple[list[int], l
         elif in_style or _NOT_TEXT.match(text.partition("\n")[0]):
             in_style = in_style or text.startswith("STYLE")
             notes += [text] if text.startswith("NOTE") else []
-        elif text.strip() and not text.strip().isdigit():
+        elif text.strip() and not (text.strip().isdigit() and (rows or strays)):  # that is the next cue's number
             strays += paragraph
     return rows, strays, notes
 
