@@ -1,5 +1,6 @@
 """Forced alignment: the user's words are scored against the encoder's frames, whatever was recognised in them."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -12,7 +13,7 @@ from wordcue.core.model import Word
 from wordcue.core.notices import Span
 from wordcue.inference.audio import Floats
 from wordcue.timing.lattice import Block, Chain, Integers, Placing, place_tokens
-from wordcue.timing.units import as_said
+from wordcue.timing.units import as_said, fold
 
 BLOCK_FRAMES = 512
 REACH_WORDS = 300  # to either side of the guide: a song's worth
@@ -22,6 +23,13 @@ WAIT_PER_S = (3.0, 1.5, 0.7)  # the cost of time inside a word, between a line's
 REST = -4.0  # with its end, this is worth a wait of some seconds between lines
 HEARD_SCORE = -8.0  # a word's mean, from which the audio bears it out
 SURE_WITHIN_MS = 600
+HELD_WAIT_PER_S = 0.7  # in and after an "ah"
+_VOCABLE = re.compile(r"h?(?:a+h+|aa+|e+h+|o+h+|oo+|u+h+|uu+)")
+
+
+def is_vocable(text: str) -> bool:
+    """Whether it is a bare sung vowel, such as "ah" or "ooh"."""
+    return bool(_VOCABLE.fullmatch(fold(text)))
 
 
 class Scorer(Protocol):
@@ -78,6 +86,8 @@ class Alignable:
         lines = firsts[[0, *(index + 1 for index, word in enumerate(words[:-1]) if word.ends_cue), -1]]
         waits = np.full(len(tokens) + 1, WAIT_PER_S[0])
         waits[firsts], waits[lines] = WAIT_PER_S[1:]
+        for index in (index for index, word in enumerate(words) if is_vocable(word.text)):
+            waits[firsts[index] + 1 : firsts[index + 1] + 1] = HELD_WAIT_PER_S
         waits[[0, -1]] = 0
 
         @lru_cache(maxsize=8)  # so a song is scored once

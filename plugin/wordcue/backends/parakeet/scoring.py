@@ -4,6 +4,7 @@ The joint network is given one prediction for all frames: the mean over the text
 prediction for each place in the text costs a whole lattice, and does worse on singing, since one miss misleads it.
 """
 
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -16,11 +17,15 @@ from anyascii import anyascii
 from wordcue.backends.parakeet.decoding import SPACE, Decoder
 from wordcue.core.model import Word
 from wordcue.inference.audio import Floats
+from wordcue.timing.forced import is_vocable
 from wordcue.timing.lattice import Integers
 
 SAMPLE_TOKENS = 400  # of the text, for the mean prediction
 SOFTNESS = 0.5  # it is too sure that singing holds no token
-ANY_TOKEN, ANY_TOKEN_SHARE = -1, 0.01  # for a word that the vocabulary can't spell
+# These stand for a kind of token: its pattern, and the share of their probability that counts.
+ANY_TOKEN, VOWEL_BEGINS, VOWEL_GOES_ON = -1, -2, -3
+KINDS = {ANY_TOKEN: (".*", 0.01), VOWEL_BEGINS: ("_[hmw]?[aeiou]+h?", 0.3), VOWEL_GOES_ON: ("[aeiouh]+", 0.3)}
+VOCABLE = (VOWEL_BEGINS, VOWEL_GOES_ON)  # a sung "ah" is as often written "oh" or "ma"
 
 
 class JointLayer:
@@ -51,7 +56,7 @@ class TokenScorer:
     @cached_property
     def _prediction(self) -> Floats:
         decoder = self._decoder
-        sample = (token for word in self._words for token in self.spell(word.text) if token != ANY_TOKEN)
+        sample = (token for word in self._words for token in self.spell(word.text) if token not in KINDS)
         predictions, state = [], None
         for token in (decoder.config.blank, *islice(sample, SAMPLE_TOKENS)):
             prediction, state = decoder.predict(token, state)
@@ -59,6 +64,8 @@ class TokenScorer:
         return np.asarray(np.mean(predictions, axis=0))
 
     def spell(self, text: str) -> Sequence[int]:
+        if is_vocable(text):
+            return VOCABLE
         plain = unicodedata.normalize("NFC", text).lower().replace("’", "'")
         parts = "".join(char if char.isalpha() or char == "'" else " " for char in plain).split()
         return [token for part in parts for token in self._merge(part.strip("'"))] or [ANY_TOKEN]
@@ -71,11 +78,14 @@ class TokenScorer:
         odds = np.exp(logits - peak[:, None])
         total = odds.sum(axis=1)
         spoken = 1 / (1 + np.exp(SOFTNESS * (silent - peak - np.log(total))))
-        shares = [
-            ANY_TOKEN_SHARE * total if token == ANY_TOKEN else odds[:, self._alike[self._sounds[token]]].sum(axis=1)
-            for token in tokens.tolist()
-        ]
+        shares = [share * odds[:, alike].sum(axis=1) for alike, share in map(self._meant_by, tokens.tolist())]
         return np.column_stack(shares) * (spoken / total)[:, None], 1 - spoken
+
+    def _meant_by(self, token: int) -> tuple[list[int], float]:
+        if token not in KINDS:
+            return self._alike[self._sounds[token]], 1.0
+        pattern, share = KINDS[token]
+        return [each for each, sound in enumerate(self._sounds) if re.fullmatch(pattern, sound)], share
 
     def _merged(self, word: str) -> list[int]:
         """Byte-pair encoding. The vocabulary lists its pieces in the order of their merges."""
