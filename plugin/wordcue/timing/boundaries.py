@@ -1,4 +1,4 @@
-"""Exact word times from rough ones, by a small network: the boundary head. See docs/word-timing.md."""
+"""Exact word times from rough ones, by a small network: the boundary head. See docs/how-it-works.md."""
 
 import json
 from collections.abc import Mapping, Sequence
