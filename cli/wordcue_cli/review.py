@@ -1,6 +1,8 @@
 """`wordcue review`"""
 
 import contextlib
+import gc
+import sys
 import threading
 import time
 from pathlib import Path
@@ -42,6 +44,9 @@ def command(media: Path | None, transcript: Path | None, browser: bool, port: in
     It opens your earlier edits, or else the media's transcript, and makes one if there is none. Without MEDIA, it
     opens a page on which to choose. Each edit is saved at once, in NAME.edits.json, which `wordcue render` takes.
     """
+    # A film is a great many words with no cycles, and a keystroke must not wait for threads that are decoding.
+    gc.set_threshold(100_000)
+    sys.setswitchinterval(0.0005)
     import webbrowser
 
     from wordcue.hosts.editor import Editor, Request
@@ -57,7 +62,9 @@ def command(media: Path | None, transcript: Path | None, browser: bool, port: in
         click.echo(editor.address)
         display.say("The editor is at that address, for this computer alone. Ctrl-C stops it.")
         if browser:  # some browsers don't return until they are closed
-            threading.Thread(target=webbrowser.open, args=(editor.address,), daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=(editor.one_time_address(),), daemon=True).start()
         with contextlib.suppress(KeyboardInterrupt):
+            if failure := editor.failure():
+                display.say(f"wordcue: {failure}")
             while True:
                 time.sleep(3600)

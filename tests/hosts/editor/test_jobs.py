@@ -58,7 +58,12 @@ def test_space_after_a_click_plays_and_never_types(tab, media):
     tab.wait("video.paused")
     tab.word("She").dblclick(position={"x": 1, "y": 8})
     tab.type("Yes. ")
-    assert saved_texts(media.with_suffix(".edits.json")) == [FIRST.replace("met", "saw"), SECOND, f"Yes. {THIRD}"]
+    tab.press("End", "Enter")
+    tab.type("All of them.")
+    assert saved(media).cues[2].text == f"Yes. {THIRD}\nAll of them."
+    tab.press("Control+z")
+    tab.shows(FIRST.replace("met", "saw"), SECOND, THIRD)
+    assert saved_texts(media.with_suffix(".edits.json")) == [FIRST.replace("met", "saw"), SECOND, THIRD]
 
 
 def test_retiming_by_dragging_snaps_to_cuts_and_words(tab, media):

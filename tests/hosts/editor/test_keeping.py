@@ -11,6 +11,7 @@ from click.testing import CliRunner
 from tests.hosts.editor.driving import LINES, put_in_cache, saved_texts, spoken
 from wordcue.core.errors import WordcueError
 from wordcue.hosts.editor import work_file
+from wordcue.hosts.editor.commands import Fields
 from wordcue_cli.main import main
 
 FIRST, SECOND, THIRD = (line for _, _, line in LINES)
@@ -33,9 +34,7 @@ def command():
 
 
 def opened(editor):
-    _, task = editor.desk.openings[editor.desk.first]
-    task.wait()
-    assert task.error is None
+    assert editor.failure() is None
     return editor.desk.works[editor.desk.first]
 
 
@@ -44,8 +43,6 @@ def texts(work):
 
 
 def retype(work, text):
-    from wordcue.hosts.editor.commands import Fields
-
     row = work.history.rows.rows[0]
     return work.edit(Fields({"do": "type", "key": row["key"], "was": row["text"], "text": text, "since": 0}))
 
@@ -154,10 +151,7 @@ def test_two_processes_share_one_file_and_a_damaged_one_is_never_replaced(serve,
     path.write_text(damaged := path.read_text()[:-20])
     retype(other, "Other.")
     assert path.read_text() == damaged and saved_texts(media.with_suffix(".edits-2.json"))[0] == "Other."
-    editor = serve(media)
-    _, task = editor.desk.openings[editor.desk.first]
-    task.wait()
-    assert "talk.edits.json: holds earlier edits" in task.error
+    assert "talk.edits.json: holds earlier edits" in serve(media).failure()
 
 
 def test_the_track_and_task_that_were_meant_are_opened(serve, media, ffmpeg):
@@ -183,6 +177,8 @@ def test_only_the_printed_address_is_answered_and_no_other_file_is_served(serve,
         session.trust_env = False
         assert session.get(f"{work}media", headers={"Range": "bytes=4-7"}).content == b"ftyp"
         assert session.get(f"{work}media", headers={"Range": "bytes=99999999-"}).status_code == 416
+        once = editor.one_time_address()
+        assert (session.get(once).url, session.get(once).status_code) == (editor.address, 403)
         wrong_secret = work.replace(editor.address, editor.address[:-3] + "/")
         assert session.get(f"{wrong_secret}media").status_code == 403
         for headers in ({"Host": "example.com"}, {"Origin": "http://example.com"}, {"Origin": "null"}):
@@ -194,8 +190,10 @@ def test_only_the_printed_address_is_answered_and_no_other_file_is_served(serve,
             assert answer.status_code == 400 and "fault in wordcue" not in answer.text
 
 
-@pytest.mark.parametrize("name", ["missing.mp4", "empty.mp4"])
+@pytest.mark.parametrize("name", ["missing.mp4", "empty.mp4", "prose.srt"])
 def test_a_file_that_cannot_be_opened_is_named_in_the_terminal(tmp_path, name):
     (tmp_path / "empty.mp4").touch()
-    result = CliRunner().invoke(main, ["review", str(tmp_path / name), "--no-browser", "--port", "0"])
-    assert (result.exit_code, result.stdout) == (1, "") and name in result.stderr
+    (tmp_path / "prose.srt").write_text("No cue here.")
+    line = [sys.executable, "-m", "wordcue_cli", "review", str(tmp_path / name), "--no-browser", "--port", "0"]
+    result = subprocess.run(line, capture_output=True, text=True, timeout=120, check=False)
+    assert (result.returncode, result.stdout) == (1, "") and name in result.stderr

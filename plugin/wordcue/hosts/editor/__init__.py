@@ -3,6 +3,7 @@
 import threading
 from contextlib import suppress
 from typing import Self
+from urllib.parse import urljoin
 
 from wordcue.core.errors import WordcueError
 from wordcue.hosts.editor.desk import Desk
@@ -33,6 +34,19 @@ class Editor:
     @property
     def address(self) -> str:
         return self._server.address
+
+    def one_time_address(self) -> str:
+        """For a browser's command line, which other users can read. It leads to `address` once, and then nowhere."""
+        self._server.ticket = new_secret()
+        return urljoin(self.address, f"/{self._server.ticket}")
+
+    def failure(self) -> str | None:
+        """Waits for the request's file to open, and says why if it didn't."""
+        if self.desk.first is None:
+            return None
+        _, task = self.desk.openings[self.desk.first]
+        task.wait()
+        return task.error
 
     def __enter__(self) -> Self:
         threading.Thread(target=self._server.serve_forever, args=(0.1,), daemon=True).start()

@@ -6,14 +6,16 @@ from pathlib import Path
 
 from wordcue.captions.presets import preset_names
 from wordcue.captions.speakers import name_speakers, speakers_of
+from wordcue.captions.time_rules import frame_rate_of
 from wordcue.core.errors import UsageError, WordcueError
 from wordcue.core.files import read_bytes
 from wordcue.core.model import Transcript
 from wordcue.core.progress import OnProgress
-from wordcue.formats.document import transcript_of
+from wordcue.core.track import Track
+from wordcue.formats.document import STAND_IN_PICTURE, transcript_of
 from wordcue.formats.reading import read_track
 from wordcue.formats.timecode import standard_rate
-from wordcue.formats.transcript_json import LIMIT_MB
+from wordcue.formats.transcript_json import LIMIT_MB, read_saved
 from wordcue.hosts.editor.edits.draft import Draft
 from wordcue.hosts.editor.work_file import Found, Subject, WorkFile, captions_of, find_work
 from wordcue.media.identity import digest, media_key
@@ -26,6 +28,8 @@ from wordcue.pipeline.jobs import Job
 from wordcue.pipeline.options import ModelOptions
 from wordcue.pipeline.result import Captions
 from wordcue.pipeline.stored import cached_transcripts
+
+CUES_TO_TELL_RATE = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,10 +55,13 @@ class Request:
         self.job.check()
         if self.transcript and self.job.speech.language:
             raise UsageError("--language is for transcribing, so it can't go with --transcript.")
-        for path in filter(None, (self.transcript, self.job.caption.edits)):
-            read_bytes(Path(path), LIMIT_MB)
-        if self.media:
-            probe(Source(self.media))
+        info = probe(Source(self.media)) if self.media else None
+        if self.media and info and self.job.speech.audio_track is not None:
+            choose_tracks(Source(self.media), info.tracks, self.job.speech.audio_track)
+        if self.transcript:
+            read_saved(self.transcript, encoding=self.job.caption.encoding)
+        if self.job.caption.edits:
+            _subtitles(Path(self.job.caption.edits), self.job, info)
 
 
 @dataclass(frozen=True, slots=True)
@@ -153,12 +160,15 @@ def _rendered(request: Request, stored: list[Transcript], info: MediaInfo | None
     for transcript in stored:
         with suppress(WordcueError):  # a translation, say, which opens without word times
             return job.render(transcript, source, on_progress)
-    path, picture = Path(job.caption.edits), info and info.picture
-    rate = job.caption.frame_rate or (picture and picture.frame_rate)
-    track = read_track(path, encoding=job.caption.encoding, frame_rate=standard_rate(rate) if rate else None)
+    track = _subtitles(path := Path(job.caption.edits), job, info)
     language = job.speech.written_language or named_language(path) or track.language or language_of_text(track.cues)
     track = replace(track, language=language)
     return Captions.of(transcript_of(track), track, job.caption.load_preset(language), edited=True)
+
+
+def _subtitles(path: Path, job: Job, info: MediaInfo | None) -> Track:
+    rate = job.caption.frame_rate or (info and info.picture and info.picture.frame_rate)
+    return read_track(path, encoding=job.caption.encoding, frame_rate=standard_rate(rate) if rate else None)
 
 
 def _draft_of(captions: Captions, job: Job, info: MediaInfo | None) -> Draft:
@@ -166,6 +176,10 @@ def _draft_of(captions: Captions, job: Job, info: MediaInfo | None) -> Draft:
     about = replace(heard, words=(), speakers=track.speakers or speakers_of(heard))
     if info:
         about = replace(about, picture=info.picture, duration_ms=heard.duration_ms or info.duration_ms)
+    if about.picture is None:  # edits must stay on the frames that the cues are timed to
+        rate, found = frame_rate_of(track.cues, job.caption.frame_rate)
+        if found == "given" or (found == "times" and len(track.cues) >= CUES_TO_TELL_RATE):
+            about = replace(about, picture=replace(STAND_IN_PICTURE, frame_rate=rate))
     options = job.caption.with_absolute_paths()
     source = (
         captions.preset.name

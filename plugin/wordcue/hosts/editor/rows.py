@@ -7,7 +7,6 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from wordcue.captions.check import check
-from wordcue.captions.time_rules import frame_rate_of
 from wordcue.core.model import Word
 from wordcue.core.styling import styled_parts
 from wordcue.core.track import Cue
@@ -33,8 +32,6 @@ class Rows:
 
     def __init__(self, draft: Draft) -> None:
         self._draft, self._keys = draft, count(1)
-        # A slice of the cues would suggest another rate than all of them do.
-        self._rate = frame_rate_of(draft.cues, draft.frame_rate)[0]
         self.rows = self._made(0, len(draft.cues), [next(self._keys) for _ in draft.cues])
 
     def follow(self, draft: Draft) -> tuple[Splice, int | None]:
@@ -72,7 +69,7 @@ class Rows:
         for breach in check(
             cues[start : last + REACH],
             rules,
-            frame_rate=self._rate,
+            frame_rate=self._draft.frame_rate,
             shots_ms=self._draft.about.shots_ms,
             lacks=format_named(rules.delivery_format or "srt").lacks,
         ):

@@ -1,5 +1,6 @@
 """The editor's addresses. None names a file: the page gets its own files and the opened media, and nothing else."""
 
+import hmac
 import json
 import os
 import re
@@ -41,6 +42,7 @@ class EditorServer(PageServer):
 
     def __init__(self, desk: Desk, port: int, secret: str) -> None:
         self.desk = desk
+        self.ticket: str | None = None
         super().__init__(Handler, port, secret)
 
 
@@ -48,7 +50,12 @@ class Handler(PageHandler):
     server: EditorServer
 
     def do_GET(self) -> None:
-        self._handle(self._get)
+        ticket = self.server.ticket
+        if ticket and hmac.compare_digest(self.path.encode(), f"/{ticket}".encode()):
+            self.server.ticket = None
+            self.begin(HTTPStatus.SEE_OTHER, {"Location": self.server.address, "Content-Length": "0"})
+        else:
+            self._handle(self._get)
 
     def do_POST(self) -> None:
         self._handle(self._post)

@@ -41,7 +41,7 @@ class Stills:
         stream = picture_stream(self._container)
         assert stream
         self._stream, self._tick_s = stream, float(stream.time_base or 0)
-        stream.thread_type = "AUTO"
+        stream.codec_context.thread_type = "AUTO"
         self._frame_s = 1 / float(picture.frame_rate or 25)
         flags = self._container.format.flags
         self._may_jump = bool(flags & Flags.ts_discont.value)
@@ -85,11 +85,13 @@ class Stills:
 
     def _decoded(self, offset_s: float, time_s: float) -> Iterator[tuple[float, av.VideoFrame]]:
         clock = PlayerClock(-offset_s, may_jump=self._may_jump)
+        offsets_s: dict[int | None, float] = {}  # a frame may leave the decoder after the clock has jumped
         for packet in self._followed(clock):
+            offsets_s[packet.pts] = clock.offset_s
             with suppress(av.FFmpegError):  # players pass over a damaged packet too
                 for frame in self._stream.decode(packet):
-                    due_s = None if frame.pts is None else frame.pts * self._tick_s + clock.offset_s
-                    time_s = time_s + self._frame_s if due_s is None else due_s
+                    offset_s = offsets_s.pop(frame.pts, clock.offset_s)
+                    time_s = time_s + self._frame_s if frame.pts is None else frame.pts * self._tick_s + offset_s
                     yield time_s, frame
 
     def _indexed(self) -> list[Keyframe]:

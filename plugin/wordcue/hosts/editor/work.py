@@ -137,8 +137,8 @@ class Work:
     def _start_looking(self) -> None:
         self.sound()
         with self._lock:
-            about = self.history.draft.about
-            if self.source and about.picture and about.shots_ms is None and self._shots is None:
+            info = self._opened.info
+            if info and info.picture and self.history.draft.about.shots_ms is None and self._shots is None:
                 self._shots = Task("Finding shots", self._find_shots)
 
     def _find_shots(self, task: Task) -> None:

@@ -79,7 +79,7 @@ def find_work(folder: Path, media_key: str) -> Iterator[Found]:
     for path in sorted(filter(Path.is_file, paths), key=lambda path: -path.stat().st_mtime_ns):
         if media_key.encode() in (data := read_bytes(path, transcript_json.LIMIT_MB)):
             found = _parsed(path, data)
-            if found and found.subject.media_key == media_key:
+            if found and media_key in (found.subject.media_key, found.fields.get("given_now")):
                 yield found
 
 

@@ -38,14 +38,17 @@ def merge_speakers(draft: Draft, voice: str, into: str) -> Draft:
 
 
 def assign(draft: Draft, index: int, first_ink: int, last_ink: int, voice: str | None) -> Draft:
-    """The selected words, or with a mere cursor the whole cue. None is someone new."""
+    """The selected words, or with a mere cursor all that its word's speaker says in the cue. None is someone new."""
     if voice is None:
         taken = {speaker.id for speaker in draft.about.speakers}
         voice = next(str(number) for number in range(1, len(taken) + 2) if str(number) not in taken)
         draft = _cast(draft, (*draft.about.speakers, Speaker(voice)))
     _check_known(draft, voice)
     cue = draft.cues[index]
-    chosen = word_range(cue, first_ink, last_ink) if first_ink < last_ink else range(len(cue.words))
+    chosen = set(word_range(cue, first_ink, last_ink))
+    if first_ink == last_ink:
+        speaking = {cue.words[number].speaker for number in chosen}
+        chosen = {number for number, word in enumerate(cue.words) if word.speaker in speaking}
     voices = [voice if number in chosen else word.speaker for number, word in enumerate(cue.words)]
     return recoloured(draft.changed({index: [_revoiced(draft, cue, voices)]}))
 

@@ -42,7 +42,7 @@ function listSpeakers() {
   menu("speaker").replaceChildren(nobody, ...known, new Option("Someone new", NEW_SPEAKER));
 }
 
-/** One selected word stands for its cue; several, for themselves. */
+/** One selected word stands for its speaker's part of the cue; several, for themselves. */
 async function assign() {
   const [chosen, row, { value }] = [selection(), chosenRow(), menu("speaker")];
   const isOneWord = row && wordAt(row, state.chosen.from) === wordAt(row, state.chosen.to - 1);
