@@ -27,7 +27,8 @@ FILM_MS = 2 * 3600 * 1000
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 QUIET = "--disable-gpu --disable-quic --disable-background-networking --disable-component-update --disable-sync"
 STOPWATCH = """() => {
-    window.answer = new Promise((done) => {
+    window.answer = new Promise((done, fail) => {
+        setTimeout(() => fail(new Error("No edit was saved.")), 10000);
         let began;
         for (const name of ["keydown", "pointerup"]) addEventListener(name, (event) => began = event.timeStamp, true);
         new MutationObserver((_, observer) => {
@@ -101,7 +102,10 @@ def main(media: Path, words: Path, rounds: int) -> None:
                     counts = f"{count} words, {page.inner_text('#counts')}"
                     print(f"opening {kind}: {opened_s:.2f} s (address after {printed_s:.2f} s); {counts}", flush=True)
                     for edit, times_ms in time_answers(tab, rounds).items() if kind == "from the cache" else ():
-                        print(f"{edit}: median {statistics.median(times_ms):.0f} ms, slowest {max(times_ms):.0f} ms")
+                        print(
+                            f"{edit}: median {statistics.median(times_ms):.0f} ms, slowest {max(times_ms):.0f} ms",
+                            flush=True,
+                        )
                 finally:
                     page.close()
                     process.terminate()

@@ -46,6 +46,7 @@ class Work:
         self._stills: Stills | None = None
         self._sound: tuple[Sound, Task] | None = None
         self._shots: Task | None = None
+        self._warming: Task | None = None
         if opened.is_new or (opened.is_resumed and opened.file.spare_path.exists()):
             self.history.save(is_edited=not opened.is_new)
         if opened.is_resumed:
@@ -137,6 +138,8 @@ class Work:
     def _start_looking(self) -> None:
         self.sound()
         with self._lock:
+            # The first save would otherwise have every cue to encode.
+            self._warming = self._warming or Task("", lambda _: len(self.history.file.text(self.history.draft)))
             info = self._opened.info
             if info and info.picture and self.history.draft.about.shots_ms is None and self._shots is None:
                 self._shots = Task("Finding shots", self._find_shots)

@@ -4,7 +4,7 @@ import { byId } from "./dom.js";
 import { now, seek } from "./player.js";
 import { edit } from "./saving.js";
 import { rowsIn, state } from "./store.js";
-import { chooseWord } from "./typing.js";
+import { chooseWord, stepCue } from "./typing.js";
 import { canvas, LANE_PX, RULER_PX, redraw, scrollTo, showsWords, timeOf, view, xOf, zoom } from "./waveform.js";
 import { spokenWord } from "./words.js";
 
@@ -128,6 +128,11 @@ export function startDragging() {
     },
     { passive: false },
   );
-  byId("timeline").onkeydown = step;
+  byId("timeline").onkeydown = (event) => {
+    const direction = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+    if (!direction) return step(event);
+    event.preventDefault();
+    stepCue(direction);
+  };
   byId("position").onkeydown = step;
 }
