@@ -208,3 +208,18 @@ def test_fix_leaves_the_text_of_other_cues_as_it_was_typed(tmp_path, name, head,
     written = (tmp_path / f"fixed-{name}").read_text("utf-8")
     assert f"\n{untouched}\n" in written
     assert too_long not in written
+
+
+@pytest.mark.parametrize("suffix", ["scc", "stl", "itt", "fcpxml", "lrc"])
+def test_fix_repeats_no_word_in_a_format_that_shows_one_cue_at_a_time(tmp_path, suffix):
+    from wordcue import fix
+
+    lower, upper = "Where were you last night,\nwhen we all waited?", "I wonder what she wants\nfrom me at this hour."
+    given, once, twice = (tmp_path / name for name in ("a.srt", f"b.{suffix}", f"c.{suffix}"))
+    given.write_text(f"00:00:03,000 --> 00:00:08,000\n{lower}\n\n00:00:06,000 --> 00:00:10,000\n{{\\an8}}{upper}\n")
+
+    report = fix(given, once)
+    fix(once, twice)
+
+    assert " ".join(cue.text for cue in report.track.cues).split() == f"{lower} {upper}".split()
+    assert twice.read_bytes() == once.read_bytes()

@@ -20,16 +20,18 @@ def fix(
     frame_rate: Fraction | None = None,
     shots_ms: Sequence[int] | None = None,
     precision_ms: int = 1,
+    one_at_a_time: bool = False,
 ) -> Track:
     """The same words in the same order, with their styles. The arguments are those of `check`.
 
-    A cue that needed nothing is the same object as before. Fixing the result again changes nothing.
+    A cue that needed nothing is the same object as before. Fixing the result again changes nothing. With
+    `one_at_a_time`, cues take turns even where they stand in different parts of the picture.
     """
     cues = track.cues
     for _ in range(MOST_PASSES):
         times = TimeRules(cues, rules, frame_rate, shots_ms, precision_ms)
         pieces: list[Sequence[Cue]] = [(cue,) for cue in cues]
-        for lane in lanes(cues):
+        for lane in [list(range(len(cues)))] if one_at_a_time and cues else lanes(cues):
             lane.sort(key=lambda index: cues[index].start_ms)  # the file's order stays: it may show a mistyped time
             mended = _mend_lane([cues[index] for index in lane], track.language, times)
             for index, made in zip(lane, mended, strict=True):

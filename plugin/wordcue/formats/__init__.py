@@ -39,6 +39,7 @@ class Format:
     writer: Callable[[Document], bytes]
     holds: Feature | None = None  # None: it is a transcript, of which nobody expects a cue's look
     binary: bool = False
+    one_at_a_time: bool = False  # cues that overlap are stacked into one
     read: Callable[[Input], CaptionFile] | None = None
     other_suffixes: tuple[str, ...] = ()
     lacks: Callable[[str], str] = lambda text: ""  # the characters of a text that it can't carry
@@ -87,14 +88,31 @@ FORMATS: dict[str, Format] = {
     ),
     "json": Format(".json", _utf8(transcript_json.write)),
     "ttml": Format(".ttml", _utf8(ttml.write), _TTML, read=ttml_reading.read, other_suffixes=(".dfxp",)),
-    "itt": Format(".itt", _utf8(itt.write), _APPLE, read=ttml_reading.read),
-    "scc": Format(".scc", _utf8(scc.write), _BROADCAST, read=scc.read, lacks=scc.lacks, changes=scc.changes),
-    "stl": Format(".stl", stl.write, _BROADCAST, binary=True, read=stl.read, lacks=stl.lacks, changes=stl.changes),
-    "lrc": Format(".lrc", _utf8(lrc.write), Feature.SPEAKERS | Feature.WORD_TIMES | Feature.KARAOKE, read=lrc.read),
+    "itt": Format(".itt", _utf8(itt.write), _APPLE, read=ttml_reading.read, one_at_a_time=True),
+    "scc": Format(
+        ".scc", _utf8(scc.write), _BROADCAST, read=scc.read, lacks=scc.lacks, changes=scc.changes, one_at_a_time=True
+    ),
+    "stl": Format(
+        ".stl",
+        stl.write,
+        _BROADCAST,
+        binary=True,
+        read=stl.read,
+        lacks=stl.lacks,
+        changes=stl.changes,
+        one_at_a_time=True,
+    ),
+    "lrc": Format(
+        ".lrc",
+        _utf8(lrc.write),
+        Feature.SPEAKERS | Feature.WORD_TIMES | Feature.KARAOKE,
+        read=lrc.read,
+        one_at_a_time=True,
+    ),
     "sbv": Format(".sbv", _utf8(sbv.write), PLAIN_TEXT, read=sbv.read),
-    "fcpxml": Format(".fcpxml", _utf8(fcpxml.write), _APPLE, read=fcpxml.read),
+    "fcpxml": Format(".fcpxml", _utf8(fcpxml.write), _APPLE, read=fcpxml.read, one_at_a_time=True),
     "premiere": Format(".premiere.json", _utf8(premiere.write)),
-    "avid": Format(".avid.txt", _utf8(avid.write), PLAIN_TEXT, read=avid.read),
+    "avid": Format(".avid.txt", _utf8(avid.write), PLAIN_TEXT, read=avid.read, one_at_a_time=True),
     "txt": Format(".txt", _utf8(plain_text.write)),
     "md": Format(".md", _utf8(markdown.write)),
     "docx": Format(".docx", docx.write, binary=True),

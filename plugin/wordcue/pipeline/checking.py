@@ -142,12 +142,12 @@ class Checker:
         given, language, preset = self._open(subtitles, on_progress)
         before = len(self._report(given, language, preset).breaches)
         file = None if isinstance(given, Track) else whole(given)
-        track = self._fixed(given, language, preset)
+        format = named or self._format or (file.format if file else "srt")
+        track = self._fixed(given, language, preset, format)
         if output is None:
             return replace(
                 self._report(track, language, preset, file.precision_ms if file else 1), breaches_before=before
             )
-        format = named or self._format or (file.format if file else "srt")
         notices = FORMATS[format].losses(self._document(track, preset, file))
         data, result = self._settled(file, track, format, language, preset)
         if output != STDOUT:
@@ -173,7 +173,7 @@ class Checker:
             encoding = file.source.encoding if file and keeps_text else None
             name = f"fixed{FORMATS[format].suffix}"
             file = parse_captions(data, name, encoding=encoding, frame_rate=document.timeline.rate)
-            track = self._fixed(file, language, preset)
+            track = self._fixed(file, language, preset, format)
             if track.cues == file.cues:
                 break
         assert file
@@ -192,7 +192,7 @@ class Checker:
         language = self._language or language or language_of_text(given.cues)
         return given, language, load_preset(self._preset, language=language, overrides=self._overrides)
 
-    def _fixed(self, given: CaptionFile | Track, language: str | None, preset: Preset) -> Track:
+    def _fixed(self, given: CaptionFile | Track, language: str | None, preset: Preset, format: str) -> Track:
         track, file = (given, None) if isinstance(given, Track) else (given.track, given)
         fixed = fix_track(
             replace(track, language=language),
@@ -200,6 +200,7 @@ class Checker:
             frame_rate=self._rate(file),
             shots_ms=self._video and self._video[1],
             precision_ms=file.precision_ms if file else 1,
+            one_at_a_time=FORMATS[format].one_at_a_time,  # its writer would stack cues, and so repeat their words
         )
         return replace(fixed, language=track.language or self._language)
 
