@@ -51,7 +51,7 @@ def splice(path: Path, lines: Iterable[Line], gap_s: float = 0.15) -> None:
     parts, rows, now_s = [], [], 0.0
     for who, audio in lines:
         rows.append(f"{now_s:.3f}\t{now_s + len(audio) / SAMPLE_RATE_HZ:.3f}\t{who}\n")
-        parts.append(np.pad(audio * (0.05 / audio.std()), (0, int(gap_s * SAMPLE_RATE_HZ))))
+        parts.append(np.pad(audio * (0.05 / max(audio.std(), 1e-3)), (0, int(gap_s * SAMPLE_RATE_HZ))))
         now_s += len(parts[-1]) / SAMPLE_RATE_HZ
     path.parent.mkdir(parents=True, exist_ok=True)
     soundfile.write(path, np.concatenate(parts).clip(-1, 1), SAMPLE_RATE_HZ)
