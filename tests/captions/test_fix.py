@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from tests.captions.test_properties import VOCABULARY
 from wordcue.captions.check import check
 from wordcue.captions.fix import fix
 from wordcue.captions.presets import load_preset, preset_names
@@ -15,27 +16,6 @@ from wordcue.text.words import split_words
 from wordcue.timing.spreading import spread
 
 LONG = "When the morning came, the whole village had gone, and nobody knew where."
-VOCABULARY = [
-    "a",
-    "the",
-    "of",
-    "and",
-    "is",
-    "we",
-    "model",
-    "Dr.",
-    "Smith",
-    "40",
-    "km,",
-    "yes.",
-    "why?",
-    "everything",
-    "understanding",
-    "it's",
-    "No!",
-    "-Well",
-    "-Yes.",
-]
 
 
 def cue(start_ms, end_ms, text="Hello.", **fields):
@@ -142,7 +122,8 @@ def careless_track(random):
     cues, now_ms = [], random.randrange(2000)
     for _ in range(random.randrange(1, 25)):
         lines = [
-            " ".join(random.choices(VOCABULARY, k=random.randint(1, 9))) for _ in range(random.choice([1, 1, 2, 3]))
+            " ".join(random.choices([*VOCABULARY, "-Well", "-Yes."], k=random.randint(1, 9)))
+            for _ in range(random.choice([1, 1, 2, 3]))
         ]
         end_ms = (
             now_ms + random.choice([-300, 0, 200, 700, 1500, 2500, 2500, 4000, 4000, 12_000]) + random.randrange(99)

@@ -172,3 +172,11 @@ def test_a_shift_may_be_a_float_and_a_loaded_preset_is_refused_clearly(tmp_path)
     assert "00:00:02,500 --> 00:00:03,500" in convert(path, shift_ms=1.5 * 1000).text("srt")
     with pytest.raises(UsageError, match="by its name, such as 'bbc'"):
         convert(path, preset=load_preset("bbc"))
+
+
+def test_stl_for_30_frames_a_second_reads_back_on_time(tmp_path):
+    from wordcue import convert
+
+    (tmp_path / "a.srt").write_text("1\n00:00:59,000 --> 00:01:02,000\nHello.\n")
+    convert(tmp_path / "a.srt", fps=30).save(tmp_path / "a.stl")
+    assert convert(tmp_path / "a.stl", fps=30).cues[0].start_ms == pytest.approx(59_000, abs=17)

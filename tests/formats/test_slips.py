@@ -99,6 +99,14 @@ def test_short_cues_in_a_cyrillic_code_page_need_no_option(tmp_path):
     assert read_text(tmp_path / "a.srt", 1) == text
 
 
+def test_a_word_document_or_a_folder_is_not_blamed_on_its_encoding(tmp_path):
+    wordcue.render(Transcript((Word("Hello.", 0, 500),))).save(tmp_path / "a.docx")
+    with pytest.raises(WordcueError, match=r"a\.docx: is not a text file"):
+        read_text(tmp_path / "a.docx", 1)
+    with pytest.raises(WordcueError, match="is a folder"):
+        read_text(tmp_path, 1)
+
+
 def test_an_encoding_is_for_the_files_that_need_it(tmp_path):
     for encoding in ("utf-8", "utf-16", "cp1252"):
         (tmp_path / "a.txt").write_text("Tromsø", encoding)

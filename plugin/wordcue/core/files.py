@@ -28,6 +28,8 @@ def read_bytes(path: Path, limit_mb: int) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(limit_mb * MEGABYTE + 1)
+    except IsADirectoryError as error:
+        raise WordcueError(f"{path}: is a folder. Name a file in it.") from error
     except OSError as error:
         raise WordcueError(f"{path}: can't be read ({error.strerror}). Check the name and permissions.") from error
     if len(data) > limit_mb * MEGABYTE:
@@ -54,6 +56,8 @@ def encoding_of(data: bytes, name: str, encoding: str | None = None) -> str:
     try:
         data.decode(codec)
     except UnicodeDecodeError as error:
+        if guess["encoding"] is None:  # such as a Word document
+            raise WordcueError(f"{name}: is not a text file. Save it as plain text, in UTF-8.") from error
         line = len(data[: error.start + 1].splitlines())
         raise WordcueError(
             f"{name}, line {line}: byte {data[error.start]:02X} is not {codec.upper()} text, and the encoding can't be "

@@ -55,7 +55,8 @@ def read(source: Input) -> CaptionFile:
     if len(header) < HEADER_BYTES or len(body.rstrip(b"\r\n\x1a")) > len(body) - len(body) % _BLOCK.size:
         raise WordcueError(f"{source.name}: is cut short, in the middle of a subtitle. Copy or export it again.")
     rate = _RATES.get(header[_RATE]) or Fraction(max(int(header[_RATE]), 1))
-    rate = source.frame_rate if source.frame_rate and round(source.frame_rate) == round(rate) else rate
+    if source.frame_rate in _RATES.values() and source.frame_rate and round(source.frame_rate) == round(rate):
+        rate = source.frame_rate  # never a whole 30, for which the writer counts 29.97
     timeline = Timeline(rate, rate in DROP_FRAME_RATES)
     table = {code: character for character, code in reversed(_characters(header[_TABLE]).items())}
     cues: list[Cue] = []
