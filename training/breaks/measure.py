@@ -65,7 +65,7 @@ def score(scorer: Path, paths: list[Path], language: str, caption: Callable[[Tra
 
 
 def rendered(transcript: Transcript) -> str:
-    return wordcue.render(transcript).text("srt")
+    return wordcue.render(transcript, verbatim=True).text("srt")  # the scorer takes a new figure for a lost word
 
 
 @click.command(help=__doc__)
