@@ -186,6 +186,28 @@ def test_an_input_method_and_another_layout(visit, serve, media):
     tab.shows("".join(texts))
 
 
+def test_a_long_list_is_walked_scrolled_and_searched_to_its_end(visit, serve, tmp_path):
+    path = tmp_path / "long.srt"
+    stamp = "00:{:02}:{:02},000".format
+    cues = (f"{n}\n{stamp(*divmod(3 * n, 60))} --> {stamp(*divmod(3 * n + 2, 60))}\nLine {n}\n" for n in range(1, 901))
+    path.write_text("\n".join(cues))
+    tab = visit(serve(edits=path).address)
+    tab.word("1").click()
+    tab.press("PageDown", "PageDown", "PageDown")
+    tab.expect(tab.word("31")).to_be_in_viewport()
+    tab.page.evaluate("cues.scrollTop = cues.scrollHeight")
+    tab.word("900").click()
+    tab.type("last")
+    tab.press("Control+f")
+    tab.type("Line 450")
+    tab.press("Enter")
+    tab.expect(tab.word("450")).to_be_in_viewport()
+    tab.press("Escape")
+    tab.type("middle")
+    texts = saved_texts(path.with_suffix(".edits.json"))
+    assert (len(texts), texts[449], texts[-1]) == (900, "Line middle", "Line last") and tab.cues.count() < 50
+
+
 def test_right_to_left_words_are_walked_as_they_stand(visit, serve, media):
     put_in_cache(media, spoken([("1", 500, "שלום לכם חברים.")], "he"))
     tab = visit(serve(media).address)

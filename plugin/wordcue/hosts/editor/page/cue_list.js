@@ -1,4 +1,4 @@
-// The list of cues. Each has an item, but only those near the window are filled, so that a film is as quick as a clip.
+// The list of cues. Only those near the window are in the page, so that a film is as quick as a clip.
 
 import { bisect, byId, clock, make } from "./dom.js";
 import { isPlaying, now } from "./player.js";
@@ -6,12 +6,16 @@ import { hueOf, indexOf, on, rowsIn, state, wordAt } from "./store.js";
 import { rangeIn, spokenWord, textOf, wordNodes } from "./words.js";
 
 const MARGIN_PX = 500;
+const USUAL_PX = 60;
 const list = byId("cues");
 /** @type {Map<number, HTMLLIElement>} */
 const items = new Map();
 /** What each filled item shows, by key. @type {Map<number, {row: Row, number: number, about: About}>} */
 const filled = new Map();
+/** As last measured, by key. @type {Map<number, number>} */
+const heights = new Map();
 let playingKey = 0;
+let isComposing = false;
 
 /** @param {number} key */
 export const boxOf = (key) => /** @type {HTMLElement | null | undefined} */ (items.get(key)?.querySelector(".text"));
@@ -78,7 +82,7 @@ export function markChosen(selects) {
 }
 
 /** @param {number} index */
-export function fill(index) {
+function fill(index) {
   const row = state.rows[index];
   const [item, was] = [items.get(row.key), filled.get(row.key)];
   const isStale = !state.typed.has(row.key) && textOf(boxOf(row.key) ?? new Text()) !== row.text;
@@ -92,7 +96,7 @@ export function fill(index) {
   }
   filled.set(row.key, { row, number: index + 1, about: state.about });
   const [meta, box, remarks] = item.children;
-  Object.assign(item, { ariaHidden: null, ariaPosInSet: index + 1, ariaSetSize: state.rows.length });
+  Object.assign(item, { ariaPosInSet: index + 1, ariaSetSize: state.rows.length });
   box.ariaLabel = `Cue ${index + 1}`;
   meta.replaceChildren(...metaOf(row, index + 1));
   remarks.replaceChildren(...remarksOf(row));
@@ -102,55 +106,55 @@ export function fill(index) {
   drawText(row, Boolean(isOthers && !state.typed.has(row.key)));
 }
 
-let isComposing = false;
-
-function fillVisible() {
-  const topOf = (/** @type {number} */ index) => items.get(state.rows[index].key)?.offsetTop ?? 0;
-  const after = (/** @type {number} */ y) => bisect(state.rows.length, (index) => topOf(index) > y);
-  const [first, last] = [after(list.scrollTop - MARGIN_PX), after(list.scrollTop + list.clientHeight + MARGIN_PX)];
-  const wanted = new Set([indexOf(state.chosen.key)].filter((index) => index >= 0));
-  for (let index = Math.max(first - 1, 0); index < last; index++) wanted.add(index);
-  const keys = new Set([...wanted].map((index) => state.rows[index].key));
-  const far = [...filled.keys()].filter((key) => !keys.has(key));
-  const heights = far.map((key) => items.get(key)?.offsetHeight);
-  far.forEach((key, index) => {
-    const item = items.get(key);
-    filled.delete(key);
-    item?.style.setProperty("--height", `${heights[index]}px`);
-    item?.setAttribute("aria-hidden", "true");
-    item?.replaceChildren();
-  });
-  wanted.forEach(fill);
+/** Where each cue starts in the list, and last where the list ends. */
+function tops() {
+  for (const [key, item] of items) heights.set(key, item.offsetHeight);
+  const found = [0];
+  for (const { key } of state.rows) found.push(found[found.length - 1] + (heights.get(key) ?? USUAL_PX));
+  return found;
 }
 
+/** Makes items for the cues near the window, and for the selected one. Spacers stand for all the rest. */
 function arrange() {
-  const keys = new Set(state.rows.map((row) => row.key));
+  const [edges, chosen] = [tops(), indexOf(state.chosen.key)];
+  const after = (/** @type {number} */ y) => bisect(state.rows.length, (index) => edges[index] > y);
+  const first = Math.max(after(list.scrollTop - MARGIN_PX) - 1, 0);
+  const length = after(list.scrollTop + list.clientHeight + MARGIN_PX) - first;
+  const near = Array.from({ length }, (_, number) => first + number);
+  const wanted = [...new Set(chosen < 0 ? near : [...near, chosen])].sort((a, b) => a - b);
+  const keys = new Set(wanted.map((index) => state.rows[index].key));
   for (const [key, item] of items) {
     if (keys.has(key)) continue;
     item.remove();
     items.delete(key);
     filled.delete(key);
   }
-  let next = list.firstElementChild;
-  for (const { key } of state.rows) {
-    let item = items.get(key);
-    if (!item) {
-      item = make("li", { className: "cue", ariaHidden: "true" });
-      item.dataset.key = String(key);
-      items.set(key, item);
+  for (const spacer of list.querySelectorAll(".spacer")) spacer.remove();
+  let [next, reached] = [list.firstElementChild, 0];
+  for (const index of [...wanted, state.rows.length]) {
+    if (index > reached) {
+      const spacer = list.insertBefore(make("li", { className: "spacer", ariaHidden: "true" }), next);
+      spacer.style.height = `${edges[index] - edges[reached]}px`;
     }
+    if (index === state.rows.length) break;
+    const { key } = state.rows[index];
+    const item = items.get(key) ?? make("li", { className: key === playingKey ? "cue now" : "cue" });
+    item.dataset.key = String(key);
+    items.set(key, item);
     if (item === next) next = item.nextElementSibling;
     else list.insertBefore(item, next);
+    reached = index + 1;
   }
-  fillVisible();
+  wanted.forEach(fill); // only now, as this may move the selection, which lays the list out
 }
 
 /** Scrolls the list alone, never the page. @param {number} key */
 export function reveal(key) {
-  const item = items.get(key);
-  if (!item || isVisible(key)) return;
-  list.scrollTop = item.offsetTop - list.clientHeight / 3;
-  fillVisible();
+  const index = indexOf(key);
+  if (index < 0 || isVisible(key)) return;
+  list.scrollTop = tops()[index] - list.clientHeight / 3;
+  arrange();
+  list.scrollTop = (items.get(key)?.offsetTop ?? 0) - list.clientHeight / 3; // those above have their true heights now
 }
 
 /** @param {number} key */
@@ -178,11 +182,11 @@ function followPlayer() {
 export function startCueList() {
   on("rows", arrange);
   on("time", followPlayer);
-  list.addEventListener("scroll", fillVisible, { passive: true });
+  list.addEventListener("scroll", arrange, { passive: true });
   for (const name of ["compositionstart", "compositionend"]) {
     list.addEventListener(name, () => {
       isComposing = name === "compositionstart";
     });
   }
-  new ResizeObserver(fillVisible).observe(list);
+  new ResizeObserver(arrange).observe(list);
 }

@@ -1,6 +1,6 @@
 // Selecting words and typing over them. A click selects a word, and only typing or Enter gives a cursor, so Space plays.
 
-import { boxOf, drawText, fill, isVisible, keyOf, markChosen, reveal, shownText } from "./cue_list.js";
+import { boxOf, drawText, isVisible, keyOf, markChosen, reveal, shownText } from "./cue_list.js";
 import { byId } from "./dom.js";
 import { isPlaying, now, seek } from "./player.js";
 import { type } from "./saving.js";
@@ -26,7 +26,6 @@ export function setTyping(isTyping) {
 /** @param {Row} row @param {number} from @param {number} to @param {{focus?: boolean}} [how] */
 export function choose(row, from, to, { focus = true } = {}) {
   setTyping(false);
-  fill(indexOf(row.key));
   reveal(row.key);
   if (focus) boxOf(row.key)?.focus({ preventScroll: true });
   state.chosen = { key: row.key, from, to };

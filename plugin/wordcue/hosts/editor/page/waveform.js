@@ -145,7 +145,9 @@ function draw() {
   const { clientWidth: width, clientHeight: height } = canvas;
   const [end, { shots }] = [timeOf(width), state.about];
   isDue = false;
-  Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
+  const size = { width: Math.round(width * devicePixelRatio), height: Math.round(height * devicePixelRatio) };
+  if (size.width === canvas.width && size.height === canvas.height) pen.reset();
+  else Object.assign(canvas, size);
   Object.assign(canvas.dataset, { start: view.start, msPerPx: view.msPerPx });
   pen.scale(devicePixelRatio, devicePixelRatio);
   Object.assign(pen, { font: `12px ${getComputedStyle(canvas).fontFamily}`, textBaseline: "middle" });
