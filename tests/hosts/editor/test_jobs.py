@@ -222,6 +222,8 @@ def test_the_real_look_is_shown_then_burned_and_overlaid(tab, media):
     tab.word("met").click()
     tab.expect(tab.page.locator("#exact")).to_be_visible()
     tab.wait("exact.getContext('2d').getImageData(0, 430, 960, 100).data.some(Boolean)")
+    reel = tab.page.evaluate("fetch(video.src.replace('media', 'look?from=0&length=2000')).then((r) => r.json())")
+    assert [time_ms for time_ms, _ in reel] == [0, 400]  # blank, and then the first cue
     before = media.read_bytes()
     assert "never replaced" in tab.export("burn", "talk.mp4") and media.read_bytes() == before
     assert "where your edits are kept" in tab.export("json", "talk.edits.json")

@@ -16,6 +16,7 @@ const sketch = byId("sketch");
 /** @type {Map<string, [number, ImageBitmap][]>} */
 const reels = new Map();
 let [isFetching, isPossible, timer, edition, sketched] = [false, true, 0, 0, ""];
+let tookMs = 0; // to draw the last reel: one that would be over by then is not asked for
 /** @type {ImageBitmap | undefined} */
 let drawn;
 
@@ -71,7 +72,7 @@ function frameAt(time) {
 async function fetchNext(names) {
   const name = names.find((each) => !reels.has(each));
   if (!name || isFetching || !isPossible || timer || state.isGone) return;
-  const asked = edition;
+  const [asked, began] = [edition, performance.now()];
   isFetching = true;
   try {
     /** @type {[number, string][]} */
@@ -80,7 +81,9 @@ async function fetchNext(names) {
     const pictures = await Promise.all(files.map(([, text]) => createImageBitmap(new Blob([bytes(text)]))));
     /** @type {[number, ImageBitmap][]} */
     const reel = files.map(([time], index) => [time, pictures[index]]);
-    forget((each) => names.includes(each) || each === reelAt(now()));
+    if (isPlaying()) tookMs = Math.min(performance.now() - began, 2 * state.about.reelMs);
+    const coming = [0, 1, 2, 3, 4].map((ahead) => reelAt(now(), ahead));
+    forget((each) => names.includes(each) || coming.includes(each));
     if (asked === edition) reels.set(name, reel);
   } catch (error) {
     isPossible = !(error instanceof Refusal);
@@ -107,7 +110,7 @@ function show() {
     exact.getContext("2d")?.drawImage(picture, 0, 0);
     drawn = picture;
   }
-  fetchNext(isPlaying() ? [0, 1, 2].map((ahead) => reelAt(time, ahead)) : [frameAt(time)]);
+  fetchNext(isPlaying() ? [0, 1, 2].map((ahead) => reelAt(time + tookMs, ahead)) : [frameAt(time)]);
 }
 
 export function startLook() {
