@@ -2,7 +2,8 @@
 
     python -m training.voice BANKS plugin/wordcue/inference/voice.onnx [--steps N] [--batch N]
 
-The defaults made the shipped file, in minutes of one core. That is too little for it to take the place of Silero.
+The defaults are the shipped file's recipe, which takes minutes of one core: too little for it to replace Silero. That
+file was trained with the convolutions in bfloat16, and this script has itself run for only a few steps.
 """
 
 import argparse
