@@ -26,7 +26,7 @@ def reel(draft: Draft, start_ms: int, length_ms: int) -> list[tuple[int, str]]:
     sample = range(0, len(draft.cues), len(draft.cues) // SAMPLE_CUES + 1)
     chosen = {*sample, *range(max(near[0] - 2, 0), min(near[-1] + 3, len(draft.cues)))}
     track = replace(draft.track, cues=tuple(cue for n in sorted(chosen) if (cue := draft.cues[n]).lines))
-    document = Captions.of(draft.about, track, draft.preset).document()
+    document = Captions.of(draft.about, track, draft.preset).drawn()
     picture = Picture(*reduced(draft.about.picture or STAND_IN_PICTURE), Fraction(1000, FRAME_MS))
     with system_ffmpeg.working_folder() as folder:
         drawn = transparent(document, folder, picture, start_ms / 1000, length_ms / 1000)
