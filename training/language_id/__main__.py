@@ -3,18 +3,19 @@
     python -m training.language_id SHARED_FOLDER DEBIAN_SHARE [--measure-only]
 
 DEBIAN_SHARE is a /usr/share with Debian's asterisk-core-sounds-{en,es,fr,it,ru}-g722, fillets-ng-data-{cs,nl},
-tuxpaint-stamps-default and ktuberling-data. It takes about three minutes.
+tuxpaint-stamps-default and ktuberling-data. It takes about four minutes.
 """
 
 import json
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 import click
 import numpy as np
 
-from training.language_id.corpus import KINDS, Example, examples
+from training.language_id.corpus import KINDS, Example, close_calls, examples
 from training.language_id.fitting import fit, right_answers
 from wordcue.backends import SAMPLES_PER_MS, Hints, Setup
 from wordcue.backends.auto import language_id
@@ -28,7 +29,7 @@ from wordcue.core.progress import ignore_progress
 from wordcue.inference.vad import FRAME_MS
 from wordcue.timing.order import in_order
 
-FITTING_ROUNDS, MEASURING_ROUNDS = 2, 3
+FITTING_ROUNDS, CLOSE_CALL_ROUNDS, MEASURING_ROUNDS = 2, 24, 3
 
 Window = tuple[Example, Evidence, list[Word]]
 
@@ -66,7 +67,8 @@ def report(windows: Iterator[Window], weights: language_id.Weights) -> None:
 @click.option("--measure-only", is_flag=True, help="Keep the weights as they are.")
 def main(shared: Path, debian: Path, measure_only: bool) -> None:
     if not measure_only:
-        windows = heard(examples(shared, debian, for_fitting=True, rounds=FITTING_ROUNDS))
+        mixes = examples(shared, debian, for_fitting=True, rounds=FITTING_ROUNDS)
+        windows = heard(chain(mixes, close_calls(shared, debian, rounds=CLOSE_CALL_ROUNDS)))
         weights = fit(
             [
                 (evidence.features(words, listen_to_all=True), right_answers(evidence.phrases, example.languages))

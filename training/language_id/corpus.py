@@ -17,6 +17,7 @@ from wordcue.media.source import Source
 from wordcue.speech.windows import speech_windows
 
 TURN_S, SCRAP_S, PAUSE_S, NOISE_DB = (2.5, 11.0), (0.8, 3.0), (0.1, 0.6), (3.0, 18.0)
+ASIDE_S, AROUND_S = (1.5, 3.0), (3.0, 6.0)  # a foreign remark, and the English on each side of it
 KINDS = ("alone", "turns", "scrap")
 NOISY_SHARE = 0.3
 FIT, MEASURE = slice(None, None, 2), slice(1, None, 2)  # the clips of a voice that both parts have
@@ -31,7 +32,7 @@ class Voice:
 
 @dataclass(frozen=True)
 class Example:
-    kind: str  # one of KINDS
+    kind: str  # one of KINDS, or of the close calls
     voices: tuple[str, ...]
     audio: Audio
     languages: NDArray[np.str_]  # of each of the voice detector's frames
@@ -93,10 +94,32 @@ def examples(shared: Path, debian: Path, *, for_fitting: bool, rounds: int) -> I
             audio = np.concatenate(parts)
             if rng.random() < NOISY_SHARE:
                 audio = audio + _levelled(np.resize(audio_of(rng.choice(noises)), len(audio)), -rng.uniform(*NOISE_DB))
-            spoken = np.repeat([each.language for each in turns], [len(part) for part in parts])[::FRAME_SAMPLES]
-            for window in speech_windows(even_out([audio]), 30_000):
-                numbers = window.frames["number"].clip(max=len(spoken) - 1)
-                yield Example(kind, tuple(each.name for each in turns), window.audio, spoken[numbers])
+            yield from _windows(kind, turns, parts, audio)
+
+
+def close_calls(shared: Path, debian: Path, *, rounds: int) -> Iterator[Example]:
+    """For the fit alone. Its plain mixes have too few of these to settle what Parakeet's confidence is worth."""
+    rng = random.Random(2)
+    cast = {voice.name: voice for voice in voices(shared, debian, for_fitting=True)}
+    english = [cast[name] for name in ("training", "training-accented", "meetings")]
+    foreign = [cast[name] for name in ("japanese", "indicvoices-hi")]
+    for _ in range(rounds):
+        first, second = (_turn(rng.choice(english), rng.uniform(*TURN_S), rng) for _ in range(2))
+        yield from _windows("crosstalk", english[:1], [first], first + np.resize(second, len(first)))
+        around = rng.choice(english)
+        aside = [(around, rng.uniform(*AROUND_S)), (rng.choice(foreign), rng.uniform(*ASIDE_S))]
+        accents = [[(cast["training-accented"], rng.uniform(*SCRAP_S))] for _ in range(2)]
+        for kind, turns in (("aside", [*aside, aside[0]]), *(("scrap", each) for each in accents)):
+            parts = [_turn(voice, length_s, rng) for voice, length_s in turns]
+            yield from _windows(kind, [voice for voice, _ in turns], parts, np.concatenate(parts))
+
+
+def _windows(kind: str, turns: Sequence[Voice], parts: Sequence[Audio], audio: Audio) -> Iterator[Example]:
+    """`audio` is the `parts` end to end, with whatever is heard over them."""
+    spoken = np.repeat([each.language for each in turns], [len(part) for part in parts])[::FRAME_SAMPLES]
+    for window in speech_windows(even_out([audio]), 30_000):
+        numbers = window.frames["number"].clip(max=len(spoken) - 1)
+        yield Example(kind, tuple(each.name for each in turns), window.audio, spoken[numbers])
 
 
 def audio_of(path: Path) -> Audio:

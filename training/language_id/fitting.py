@@ -56,9 +56,7 @@ def fit(windows: Sequence[tuple[Floats, Answers]]) -> Weights:
             total += _log_total(scores, weights) - _log_total(np.where(answers, scores, -1e4), weights)
         return total
 
-    # Sure words and common words go together, so on some mixes the second would take more than all the credit.
-    bounds = [(0, None) if name == "sure_words" else (None, None) for name in NAMES]
-    values = minimize(loss, np.zeros(len(NAMES)), method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-5}).x
+    values = minimize(loss, np.zeros(len(NAMES)), method="L-BFGS-B", options={"ftol": 1e-5}).x
     return {name: round(float(value), 2) for name, value in zip(NAMES, values, strict=True)}
 
 

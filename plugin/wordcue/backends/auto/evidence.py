@@ -21,8 +21,8 @@ IS_ENGLISH = np.array([code == "en" for code in LANGUAGES])
 _ALPHABETS = np.array([alphabet_for(code) if code in text_language.LANGUAGES else "" for code in LANGUAGES])
 _IS_NOISE = np.isin(LANGUAGES, ["br", "cy", "haw", "jv", "km", "la", "nn", "sn"])  # what the ear takes music for
 
-ACOUSTIC = ("sounds_like_it", "english_voice", "noise_like_voice")
-WRITTEN = ("sure_words", "unsure_words", "unwritten_voice", "common_words", "rivals_words", "other_alphabet")
+ACOUSTIC = ("sounds_like_it", "doubtful_english", "noise_like_voice")
+WRITTEN = ("unsure_words", "unwritten_voice", "common_words", "rivals_words", "other_alphabet")
 LEAST_PROBABILITY = 1e-5  # so that no one phrase can rule a language out
 SURE_WORD = 0.8  # gibberish is made of common words too, but not of confident ones
 LONGEST_PAUSE_MS = 480  # longer ones have been cut out of a window
@@ -80,12 +80,14 @@ def _acoustic(log_probs: Floats, speech_ms: float) -> Floats:
     """The ear is already surer of a longer phrase, so its word counts for less than in proportion."""
     speech_s = speech_ms / 1000
     heard = np.log(np.exp(log_probs) + LEAST_PROBABILITY) * speech_s**0.5
-    return np.column_stack([heard, IS_ENGLISH * speech_s, _IS_NOISE * speech_s])
+    # It gives English a share of any speech, so a small share means little, while a large one can be believed.
+    doubt = np.exp(log_probs)[~IS_ENGLISH].sum() ** 2
+    return np.column_stack([heard, IS_ENGLISH * doubt * speech_s, _IS_NOISE * speech_s])
 
 
 def _written(words: Sequence[Word], speech_ms: float) -> Floats:
     written_ms, sure_ms = _written_ms(words), sum(word.confidence * (word.end_ms - word.start_ms) for word in words)
-    times_s = np.array([sure_ms, written_ms - sure_ms, speech_ms - written_ms]) / 1000
+    times_s = np.array([written_ms - sure_ms, speech_ms - written_ms]) / 1000
     hits = read_language(words).hits
     common = np.array([hits.get(code, 0) for code in LANGUAGES])
     other_s = np.zeros(len(LANGUAGES))

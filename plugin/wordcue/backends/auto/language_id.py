@@ -17,8 +17,8 @@ WEIGHTS_FILE = "language_id.json"  # made by training/language_id
 FEATURES = (*ACOUSTIC, *WRITTEN)
 TRANSITIONS = ("change", "enter_foreign", "enter_english")
 FOREIGN_ENOUGH = 0.3  # a miss ends in gibberish, while the large model corrects a false alarm
-SURE_ENOUGH = 0.8  # of a window, not to ask about the rest of the media
-MAIN_LANGUAGE_LOG_ODDS = 4.0
+SURE_ENOUGH = 0.9  # of a window, not to ask about the rest of the media
+MAIN_LANGUAGE_LOG_ODDS = 2.5  # over English, which is otherwise the likeliest
 RARER_CHANGE_LOG_ODDS = -2.0  # real media changes language far less often than the mixes of the fit
 
 Weights = Mapping[str, float]
@@ -37,7 +37,7 @@ def identify(features: Floats, main_language: Callable[[], str | None], weights:
     change = weights["change"] + RARER_CHANGE_LOG_ODDS
     languages, certainty = _decide(scores, entries, change)
     if certainty < SURE_ENOUGH and (main := main_language()):
-        favoured = entries + MAIN_LANGUAGE_LOG_ODDS * (np.array(LANGUAGES) == main)
+        favoured = np.where(np.array(LANGUAGES) == main, entries.max() + MAIN_LANGUAGE_LOG_ODDS, entries)
         languages, _ = _decide(scores, favoured, change)
     return languages
 
