@@ -113,3 +113,9 @@ def test_an_english_only_model_transcribes_and_refuses_the_rest(speech):
         whisper.check(Hints(translate=True))
     with pytest.raises(UsageError, match="doesn't know German"):
         whisper.check(Hints("de"))
+
+
+def test_mandarin_keeps_to_simplified_characters(base, shared):
+    clips = sorted((shared / "speech/mandarin").glob("aishell3_*.flac"))[4:8]
+    text = "".join(join_words(base.recognise(read(clip), Hints("zh")).words) for clip in clips)
+    assert len(text) > 30 and text.encode("gb2312", "ignore").decode("gb2312") == text  # it has no traditional ones

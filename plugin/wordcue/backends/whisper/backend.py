@@ -94,5 +94,5 @@ class WhisperBackend:
                 head = self._given_head or shipped_head(network.config)
                 if not head and has_shipped_head(model):
                     self._notices += changed_weights_notices(model)
-                self._loaded[model] = Recogniser(network, head)
+                self._loaded[model] = Recogniser(network, head, is_primed=model in RELEASES)
             return self._loaded[model]

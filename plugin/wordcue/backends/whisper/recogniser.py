@@ -22,11 +22,15 @@ from wordcue.timing.order import in_order
 MOST_PASSES = 4  # over one window, when the decoder loops or runs out of room
 SHORTEST_REST_MS = 400
 LEAST_SPEECH_SHARE, LEAST_CONFIDENCE = 0.1, 0.25
+# Left alone, Whisper writes Mandarin in simplified or traditional characters by chance, anew in each window.
+PRIMERS = {"zh": "下面是这段话的内容。"}
 
 
 class Recogniser:
-    def __init__(self, network: Network, head: Head | None) -> None:
+    def __init__(self, network: Network, head: Head | None, *, is_primed: bool = False) -> None:
+        """A fine-tune shouldn't be primed: it has a script of its own, and may never have seen earlier text."""
         self.network = network
+        self._primers = PRIMERS if is_primed else {}
         self._vocabulary = network.vocabulary
         self.head = head
 
@@ -41,6 +45,8 @@ class Recogniser:
         # Asked to translate English, Whisper does worse than when it just writes it down.
         translate = hints.translate and language != "en"
         prompt = self._vocabulary.prompt(language, translate=translate, timed=translate)
+        if language in self._primers and not translate:
+            prompt = self._vocabulary.earlier(self._primers[language]) + prompt
         hypothesis = encoded.decode(prompt, timed=translate)
         if hints.glossary:
             hypothesis = self._favour(hints.glossary, encoded, prompt, hypothesis)

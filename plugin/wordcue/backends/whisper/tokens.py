@@ -58,6 +58,10 @@ class Vocabulary:
         task = [self.languages[self.code_for(language) or language], self._translate if translate else self._transcribe]
         return [self.start, *(task if len(self.languages) > 1 else []), *([] if timed else [self._untimed])]
 
+    def earlier(self, text: str) -> list[int]:
+        """To stand before a prompt, as if `text` had just been said."""
+        return [self._control("startofprev"), *self.tokenizer.encode(f" {text}", add_special_tokens=False).ids]
+
     def decode(self, tokens: Sequence[int]) -> str:
         return str(self.tokenizer.decode(list(tokens)))
 
