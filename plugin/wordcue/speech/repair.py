@@ -10,6 +10,7 @@ import numpy as np
 from wordcue.backends.protocol import Backend, FrameEvidence, Hints
 from wordcue.core.model import Word
 from wordcue.inference.audio import SAMPLES_PER_MS
+from wordcue.inference.detector import rate_frames
 from wordcue.inference.vad import FRAME_MS, VOICED
 from wordcue.speech.murmur import without_murmur
 from wordcue.speech.speakers.head import Embeddings, ReadLayers, embed
@@ -80,7 +81,8 @@ def hear(backend: Backend, window: Window, hints: Hints, stand_in: ReadLayers | 
                 heard = heard if words else again
                 words = _splice(words, found)
     words = in_order(words, length_ms)
-    unheard = skipped(window, words, REPORTED_MS)
+    wordless = _unspliced(window, skipped(window, words, REPORTED_MS))
+    unheard = [span for span in wordless if not _is_instrument(window, *span)]
     if hints.respell is None:  # a script weeds out stray words itself
         words, murmured = without_murmur(window, words)
         unheard = sorted(unheard + murmured)
@@ -92,12 +94,25 @@ def hear(backend: Backend, window: Window, hints: Hints, stand_in: ReadLayers | 
 
 
 def _in_media(window: Window, spans_ms: Sequence[tuple[int, int]]) -> tuple[tuple[int, int], ...]:
+    return tuple(window.span_in_media(*part) for part in _unspliced(window, spans_ms))
+
+
+def _unspliced(window: Window, spans_ms: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
     """A span is broken wherever more than a pause was taken out of the window: that may be a minute of music."""
     splices_ms = (
         (np.flatnonzero(np.diff(window.frames["number"]) * FRAME_MS > LONGEST_PAUSE_MS) + 1) * FRAME_MS
     ).tolist()
     edges_ms = ([start, *(each for each in splices_ms if start < each < end), end] for start, end in spans_ms)
-    return tuple(window.span_in_media(*part) for edges in edges_ms for part in pairwise(edges))
+    return [part for edges in edges_ms for part in pairwise(edges)]
+
+
+def _is_instrument(window: Window, start_ms: int, end_ms: int) -> bool:
+    """A horn passes for a voice a note at a time, while speech over music is voiced for most of its length."""
+    frames = slice(start_ms // FRAME_MS, -(-end_ms // FRAME_MS))
+    if (window.voice[frames] > VOICED).mean() >= 1 / 2:
+        return False
+    music = np.concatenate([rated.music for rated in rate_frames([window.audio[: end_ms * SAMPLES_PER_MS]])])
+    return bool((music[frames] > VOICED).mean() > 1 / 2)
 
 
 def _cut_up(window: Window, start_ms: int, end_ms: int, parts: int) -> list[tuple[int, int]]:

@@ -79,3 +79,9 @@ def test_hindi_after_english_or_music_is_not_written_as_english(
 def test_a_musical_intro_sets_no_language_and_fetches_nothing(transcriber, shared, joined, without_whisper):
     path = joined(shared / "speech/nonspeech/music-jazz.ogg", shared / "speech/fleurs-es/fleurs-es-006.opus")
     assert transcriber.transcribe(path, cache=False).language == transcriber.detect_language(path) == "es"
+
+
+def test_jazz_in_one_window_with_speech_is_not_reported_as_a_voice(transcriber, shared, sample, joined):
+    transcript = transcriber.transcribe(joined(shared / "speech/nonspeech/music-jazz.ogg", sample), cache=False)
+    assert plain_words(transcript.text) == sample_words()
+    assert "unheard" not in {notice.kind for notice in transcript.notices}
