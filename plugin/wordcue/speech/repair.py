@@ -82,7 +82,7 @@ def hear(backend: Backend, window: Window, hints: Hints, stand_in: ReadLayers | 
                 words = _splice(words, found)
     words = in_order(words, length_ms)
     wordless = _unspliced(window, skipped(window, words, REPORTED_MS))
-    unheard = [span for span in wordless if not _is_instrument(window, *span)]
+    unheard = [span for span in wordless if _may_be_speech(window, *span)]
     if hints.respell is None:  # a script weeds out stray words itself
         words, murmured = without_murmur(window, words)
         unheard = sorted(unheard + murmured)
@@ -106,13 +106,16 @@ def _unspliced(window: Window, spans_ms: Sequence[tuple[int, int]]) -> list[tupl
     return [part for edges in edges_ms for part in pairwise(edges)]
 
 
-def _is_instrument(window: Window, start_ms: int, end_ms: int) -> bool:
+def _may_be_speech(window: Window, start_ms: int, end_ms: int) -> bool:
     """A horn passes for a voice a note at a time, while speech over music is voiced for most of its length."""
     frames = slice(start_ms // FRAME_MS, -(-end_ms // FRAME_MS))
-    if (window.voice[frames] > VOICED).mean() >= 1 / 2:
+    is_voiced = window.voice[frames] > VOICED
+    if is_voiced.sum() * FRAME_MS < SKIPPED_MS:  # a sliver that a splice has cut off
         return False
+    if is_voiced.mean() >= 1 / 2:
+        return True
     music = np.concatenate([rated.music for rated in rate_frames([window.audio[: end_ms * SAMPLES_PER_MS]])])
-    return bool((music[frames] > VOICED).mean() > 1 / 2)
+    return bool((music[frames] > VOICED).mean() <= 1 / 2)
 
 
 def _cut_up(window: Window, start_ms: int, end_ms: int, parts: int) -> list[tuple[int, int]]:
