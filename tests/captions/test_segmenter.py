@@ -262,3 +262,8 @@ def test_lectures_left_out_of_the_fitting_are_broken_as_published(shared):
     assert figures["f1"] >= 78.5 and figures["f1_inner"] >= 62, json.dumps(figures)
     assert figures["stranded"] <= 3 and figures["flashes"] <= 0.5
     assert figures["over_42"] == figures["words_lost"] == 0
+
+
+def test_a_joined_word_with_a_space_in_it_counts_as_a_word():
+    words = (Word("a", 0, 300), Word(": A", 300, 600, joined=True))
+    assert len(segment(Transcript(words, "en"), load_preset("one-word").rules)) == 2

@@ -92,7 +92,9 @@ def test_doubtful_words_go_only_over_a_murmur(sample, talkers, confidence, kept)
     assert (len(words), dropped_ms) == ((2, []) if kept else (0, [(1000, 3000)]))
 
 
-@pytest.mark.parametrize(("format", "lit"), [("srt", "<font"), ("vtt", "<c>"), ("ass", "\\t("), ("ttml", "<set")])
+@pytest.mark.parametrize(
+    ("format", "lit"), [("srt", "<font"), ("vtt", "<c>"), ("ass", "\\1c&H0AD6FF"), ("ttml", "<set")]
+)
 def test_karaoke_passes_over_tags(format, lit):
     applause = Transcript((), "en", 9000, sounds=(Sound("applause", 1000, 3000),))
     tagged, spoken = (

@@ -95,7 +95,7 @@ def break_costs(words: Sequence[Word], language: str | None) -> BreakCosts:
     for index, cost, in_phrase in unspaced_joints(words, language):
         cue_break[index - 1] += cost
         line_break[index - 1] += cost if cost > 0 else BOND_ACROSS_LINES * cost
-        counts[index] &= not in_phrase or tagged[index - 1].kind == "mark"
+        counts[index] &= not in_phrase or tagged[index - 1].kind == "mark" or " " in words[index].text
     ends_sentence = np.array([tag.closer == "." for tag in tagged])
     return BreakCosts(cue_break, line_break, counts, ends_sentence, weights, is_english)
 
