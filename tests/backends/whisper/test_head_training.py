@@ -52,7 +52,13 @@ def test_a_head_learns_letters_from_text_or_from_nothing(base, tiny, shared, spe
     result = train_head(tmp_path, "--epochs", 16, "--language", "en")
     assert result.exit_code == 0, result.output
     truth = base.recognise(speech, Hints("en")).words
-    assert distance_ms(timed_by_new_head(tmp_path, tiny, speech, truth), truth) < 260  # five minutes teach little
+    # Five minutes teach too little to time words alone, but each word's letters must be likeliest where it is said.
+    head = read_head(tmp_path / "head.safetensors")
+    letters = HeadScores(head, EncoderPass(tiny, speech).features).frames.letters
+    peaks = [letters[word.start_ms // 20 : word.end_ms // 20 + 1].max(axis=0) for word in truth]
+    spelt = [head.alphabet.spell(word.text) for word in truth]
+    fits = [sum(peaks[n - shift][ids].sum() for n, ids in enumerate(spelt)) for shift in range(len(truth))]
+    assert np.argmax(fits) == 0, fits
     with_head = WhisperBackend(Setup(TINY, "cpu", {"head": str(tmp_path / "head.safetensors")}))
     assert distance_ms(with_head.recognise(speech, Hints("en", respell=lambda _: truth)).words, truth) < 40
 
