@@ -1,4 +1,10 @@
-"""Parakeet's network as int8 ONNX graphs. The tests hold them to transformers' definition."""
+"""Parakeet's network as int8 ONNX graphs. The tests hold them to transformers' definition.
+
+Slower or worse than what is here: the runtime's fused attention (no faster), int8 position scores (5% faster, and 5%
+off), low-rank blocks (they aren't), audio sped up by 15% (a third more errors under music), and windows of 20 s (4%
+faster, with twice the cut sentences). Saving the weights packed doubles the file for a fifth off the load, and
+packing on every core peaks at 1.3 GB.
+"""
 
 import hashlib
 import json
