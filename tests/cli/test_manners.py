@@ -156,7 +156,7 @@ def test_a_job_killed_three_times_ends_as_an_unbroken_one(controls):
         allowed = chance.randint(2, 5)
         with controls.holding(allowed) as begun:
             job = start_wordcue(long, *SCRIPTED, "-f", "json")
-            wait_until(lambda: begun() > allowed + 1)  # noqa: B023
+            wait_until(lambda: begun() > allowed)  # noqa: B023
             job.kill()
             job.communicate()
     assert files() == ["long.wav", "talk.wav"]
