@@ -39,7 +39,7 @@ def test_a_batch_killed_at_three_random_moments_ends_as_an_unbroken_one(wordcue,
 def killed_midway(backend, media):
     with backend.holding(after=4) as begun:
         job = start_wordcue(media, "--backend", "scripted")
-        wait_until(lambda: begun() > 5)
+        wait_until(lambda: begun() > 4)
         job.kill()
         job.communicate()
 
